@@ -1,0 +1,1 @@
+# Makes the root of the checkout a package.

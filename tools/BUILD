@@ -1,0 +1,1 @@
+# Build macros and scripts.

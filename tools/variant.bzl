@@ -1,0 +1,49 @@
+"""Rules that give an executable as another build makes it. .bazelrc says what a build is."""
+
+_FLAVOUR = "//command_line_option:platform_suffix"
+_MODE = "//command_line_option:compilation_mode"
+_TOOLCHAINS = "//command_line_option:extra_toolchains"
+_TOOLCHAIN = Label("//tools/toolchain")
+
+def _switch_build_impl(settings, attr):
+    # A project that depends on this one does not read its .bazelrc, so it lacks the toolchain.
+    is_dependency = _TOOLCHAIN.workspace_name != ""
+    return {
+        _FLAVOUR: attr.flavour or settings[_FLAVOUR],
+        _MODE: attr.mode or str(settings[_MODE]),
+        _TOOLCHAINS: [str(_TOOLCHAIN)] if is_dependency else settings[_TOOLCHAINS],
+    }
+
+_switch_build = transition(
+    implementation = _switch_build_impl,
+    inputs = [_FLAVOUR, _MODE, _TOOLCHAINS],
+    outputs = [_FLAVOUR, _MODE, _TOOLCHAINS],
+)
+
+def _variant_impl(ctx):
+    binary = ctx.attr.binary[0]
+    executable = ctx.actions.declare_file(ctx.label.name)
+    ctx.actions.symlink(
+        output = executable,
+        target_file = binary[DefaultInfo].files_to_run.executable,
+        is_executable = True,
+    )
+
+    # Without the binary itself: two variants of it would claim the same path among the runfiles.
+    files = binary[DefaultInfo].default_runfiles.files.to_list()
+    files = [file for file in files if file != binary[DefaultInfo].files_to_run.executable]
+    providers = [DefaultInfo(executable = executable, runfiles = ctx.runfiles(files))]
+    if RunEnvironmentInfo in binary:
+        providers.append(binary[RunEnvironmentInfo])
+    return providers
+
+_ATTRS = {
+    "binary": attr.label(cfg = _switch_build, mandatory = True),
+    "data": attr.label_list(cfg = _switch_build, allow_files = True, doc = "What `args` names."),
+    "flavour": attr.string(doc = "Empty keeps the current one."),
+    "mode": attr.string(doc = "A compilation mode. Empty keeps the current one."),
+}
+
+variant_binary = rule(implementation = _variant_impl, attrs = _ATTRS, executable = True)
+
+variant_test = rule(implementation = _variant_impl, attrs = _ATTRS, test = True)

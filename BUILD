@@ -1,1 +1,8 @@
-# Makes the root of the checkout a package.
+exports_files(
+    [
+        ".bazelversion",
+        ".clang-tidy",
+        "testbed",
+    ],
+    visibility = ["//tools:__subpackages__"],
+)

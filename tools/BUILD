@@ -1,1 +1,7 @@
-# Build macros and scripts.
+exports_files(
+    [
+        "bazel",
+        "install",
+    ],
+    visibility = ["//tools/setup:__pkg__"],
+)

@@ -1,0 +1,42 @@
+#pragma once
+
+// Runs a program on the collector and on the reference model, and compares them.
+
+#include <cstddef>
+#include <cstdint>
+
+#include "models/harness/Outcome.h"
+#include "models/program/Program.h"
+
+namespace Models {
+
+// The last three must give one program the same digest. To make that so they skip whatever rightly
+// depends on when the collector runs: locking an unreachable object, what destructors and move
+// constructors store, and running out of memory.
+enum class Moving : uint8_t {
+  kAsWritten,
+  kOneCycle,  // Every safe point is a Collect that moves everything.
+  kTwoCycle,  // Every cycle is made of steps, and moves everything.
+  kNever,     // Every cycle is made of steps, and moves nothing.
+};
+
+struct RunOptions {
+  Moving moving = Moving::kAsWritten;
+};
+
+// Runs a valid program in a fresh heap, then an exact collection, then the heap's end. One program
+// runs at a time in a process. After a failure the heap is abandoned, since it cannot be trusted.
+Outcome RunProgram(const Program& program, const RunOptions& options = {});
+
+struct RunInProgress {
+  const Program* program = nullptr;  // Null outside RunProgram.
+  size_t operation = 0;              // As in Failure.
+};
+
+// For a crash handler; safe to call from a signal handler.
+RunInProgress CurrentRun();
+
+// "checked" or "unchecked": the build of the library that this harness runs.
+const char* BuildName();
+
+}  // namespace Models

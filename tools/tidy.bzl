@@ -4,8 +4,10 @@ load("@bazel_tools//tools/build_defs/cc:action_names.bzl", "ACTION_NAMES")
 
 _ANALYZER = "--checks=clang-analyzer-core.*,clang-analyzer-cplusplus.*,clang-analyzer-deadcode.*"
 
-# A clean run still prints how many warnings it hid in the system's headers.
-_RUN = 'log=$1; shift; clang-tidy-19 "$@" >"$log" 2>&1 || { cat "$log"; exit 1; }'
+# A clean run still prints how many warnings it hid in the system's headers. A failing one names
+# files by their place in the sandbox.
+_RUN = """log=$1; shift
+clang-tidy-19 "$@" >"$log" 2>&1 || { report=$(<"$log"); echo "${report//"$PWD/"}"; exit 1; }"""
 
 def _compile_flags(ctx, context):
     toolchain = ctx.attr._toolchain[cc_common.CcToolchainInfo]

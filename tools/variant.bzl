@@ -2,22 +2,26 @@
 
 _FLAVOUR = "//command_line_option:platform_suffix"
 _MODE = "//command_line_option:compilation_mode"
-_TOOLCHAINS = "//command_line_option:extra_toolchains"
 _TOOLCHAIN = Label("//tools/toolchain")
 
+# A project that depends on this one has not read its .bazelrc, and has flags for another compiler.
+_AS_DEPENDENCY = {
+    "//command_line_option:copt": [],
+    "//command_line_option:cxxopt": [],
+    "//command_line_option:extra_toolchains": [str(_TOOLCHAIN)],
+    "//command_line_option:linkopt": [],
+} if _TOOLCHAIN.workspace_name else {}
+
 def _switch_build_impl(settings, attr):
-    # A project that depends on this one does not read its .bazelrc, so it lacks the toolchain.
-    is_dependency = _TOOLCHAIN.workspace_name != ""
-    return {
+    return _AS_DEPENDENCY | {
         _FLAVOUR: attr.flavour or settings[_FLAVOUR],
         _MODE: attr.mode or str(settings[_MODE]),
-        _TOOLCHAINS: [str(_TOOLCHAIN)] if is_dependency else settings[_TOOLCHAINS],
     }
 
 _switch_build = transition(
     implementation = _switch_build_impl,
-    inputs = [_FLAVOUR, _MODE, _TOOLCHAINS],
-    outputs = [_FLAVOUR, _MODE, _TOOLCHAINS],
+    inputs = [_FLAVOUR, _MODE],
+    outputs = [_FLAVOUR, _MODE] + _AS_DEPENDENCY.keys(),
 )
 
 def _variant_impl(ctx):

@@ -10,7 +10,7 @@ load("@bazel_tools//tools/cpp:cc_toolchain_config_lib.bzl", "feature", "flag_gro
 _LLVM = "/usr/lib/llvm-19/bin/"
 
 _COMPILERS = {
-    "clang": struct(path = _LLVM + "clang++", flags = ["-fcolor-diagnostics"]),
+    "clang": struct(path = _LLVM + "clang++", flags = ["-fdebug-compilation-dir=."]),
     "gcc": struct(path = "/usr/bin/g++", flags = ["-fno-canonical-system-headers"]),
 }
 

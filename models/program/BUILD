@@ -1,4 +1,4 @@
-load("//tools:defs.bzl", "memory_library")
+load("//tools:defs.bzl", "memory_library", "memory_test")
 
 package(default_visibility = ["//visibility:public"])
 
@@ -34,3 +34,15 @@ memory_library(
         "//tools/system:fmt",
     ],
 )
+
+[memory_test(
+    name = name,
+    srcs = [name + ".cc"],
+    deps = [
+        ":bytes",
+        ":text",
+    ],
+) for name in [
+    "BytesTest",
+    "TextTest",
+]]

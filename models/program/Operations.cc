@@ -87,18 +87,18 @@ constexpr Row kExternal = {Number("megabytes", 15, 65536)};
 
 // The rows and weights of a released version are fixed: stored bytes depend on them.
 constexpr OperationInfo kOperations[] = {
-    {"new", 36, kNew},         {"store", 28, kStore},      {"load", 14, kLoad},
-    {"clear", 5, kClear},      {"copy", 11, kCopy},        {"drop", 14, kDrop},
-    {"collect", 4, kCollect},  {"start", 3, kStart},       {"step", 9, kStep},
-    {"until", 4, kUntil},      {"frame", 1, kFrame},       {"insert", 5, kStore},
-    {"erase", 2, kClear},      {"resize", 3, kResize},     {"transfer", 4, kCopy},
-    {"clone", 3, kClone},      {"point", 4, kPoint},       {"borrow", 3, kBorrow},
-    {"put", 2, kPut},          {"take", 2, kTake},         {"junk", 2, kJunk},
-    {"write", 4, kWrite},      {"compare", 3, kCompare},   {"cast", 3, kCast},
-    {"expire", 1, kDrop},      {"actor", 6, kActor},       {"array", 3, kArray},
-    {"fit", 2, kFit},          {"oversize", 1, kOversize}, {"chain", 1, kChain},
-    {"fan", 1, kChain},        {"fill", 1, kFill},         {"roots", 1, kRoots},
-    {"limit", 1, kLimit},      {"fail", 1, kFail},         {"stress", 1, kStress},
+    {"new", 36, kNew},          {"store", 28, kStore},      {"load", 14, kLoad},
+    {"clear", 5, kClear},       {"copy", 11, kCopy},        {"drop", 14, kDrop},
+    {"collect", 4, kCollect},   {"start", 3, kStart},       {"step", 9, kStep},
+    {"until", 4, kUntil},       {"frame", 1, kFrame},       {"insert", 5, kStore},
+    {"erase", 2, kClear},       {"resize", 3, kResize},     {"transfer", 4, kCopy},
+    {"clone", 3, kClone},       {"point", 4, kPoint},       {"borrow", 3, kBorrow},
+    {"put", 2, kPut},           {"take", 2, kTake},         {"junk", 2, kJunk},
+    {"write", 4, kWrite},       {"compare", 3, kCompare},   {"cast", 3, kCast},
+    {"expire", 1, kDrop},       {"actor", 6, kActor},       {"array", 3, kArray},
+    {"fit", 2, kFit},           {"oversize", 1, kOversize}, {"chain", 1, kChain},
+    {"fan", 1, kChain},         {"fill", 1, kFill},         {"roots", 1, kRoots},
+    {"limit", 1, kLimit},       {"fail", 1, kFail},         {"stress", 1, kStress},
     {"external", 1, kExternal},
 };
 static_assert(std::size(kOperations) == kOpcodes);

@@ -1,0 +1,72 @@
+#include <gtest/gtest.h>
+
+#include <random>
+#include <set>
+
+#include "models/program/Bytes.h"
+#include "models/program/Text.h"
+
+namespace Models {
+namespace {
+
+// The standard fixes this generator's output.
+std::vector<uint8_t> RandomBytes(std::mt19937& random, size_t size) {
+  std::vector<uint8_t> bytes(size);
+  for (uint8_t& byte : bytes) byte = static_cast<uint8_t>(random());
+  return bytes;
+}
+
+TEST(Bytes, EveryStringIsAProgramThatRoundTrips) {
+  std::mt19937 random(1);
+  for (size_t size = 0; size < 600; ++size) {
+    const Program program = Decode(RandomBytes(random, size));
+    ASSERT_TRUE(IsValid(program));
+    ASSERT_TRUE(HasBytesHeader(Encode(program)));
+    ASSERT_EQ(Decode(Encode(program)), program);
+  }
+}
+
+TEST(Bytes, ReachEveryOpcodeAndEveryValueOfEveryOperand) {
+  std::set<Opcode> codes;
+  for (int byte = 0; byte < 256; ++byte) codes.insert(OpcodeFromByte(static_cast<uint8_t>(byte)));
+  EXPECT_EQ(codes.size(), kOpcodes);
+  for (const OperationInfo& info : AllOperations()) {
+    for (const OperandInfo& operand : info.operands) {
+      if (operand.kind == OperandKind::kWord) continue;
+      std::set<uint64_t> values;
+      for (int byte = 0; byte < 256; ++byte) {
+        values.insert(OperandFromByte(operand, static_cast<uint8_t>(byte)));
+      }
+      EXPECT_EQ(values.size(), operand.byte_max + 1) << info.name << " " << operand.name;
+    }
+  }
+}
+
+TEST(Bytes, BoundTheWorkThatTextMayAskFor) {
+  const Program program = Parse("version 1\nchain r0 Link 1000000").program;
+  EXPECT_FALSE(FitsInBytes(program));
+  EXPECT_EQ(Print(Decode(Encode(program)).operations.at(0)), "chain r0 Link 7");
+  EXPECT_EQ(Decode(std::vector<uint8_t>(100'000)).operations.size(), kMaxDecodedOperations);
+}
+
+// Stored corpora depend on these two. If one fails, undo the change and add a version.
+TEST(Bytes, VersionOneReadsAsItAlwaysHas) {
+  const std::vector<uint8_t> bytes = {0xF8, 'G', 'C', 1,  1, 2, 0, 1,   0,
+                                      0,    9,   3,   36, 9, 1, 0, 108, 1};
+  EXPECT_EQ(Print(Decode(bytes)),
+            "version 1\nheap pool=4096 worklist=2 addresses=reuse\n"
+            "new s1 Tracked\nstore s1.1 r0\ncollect move=all\n");
+}
+
+TEST(Bytes, VersionOneTablesAreFixed) {
+  std::mt19937 random(1);
+  uint64_t digest = 0;
+  for (int round = 0; round < 100; ++round) {
+    const std::string text = Print(Decode(RandomBytes(random, 2000)));
+    for (const char c : text.substr(text.find('\n'))) digest = digest * 1099511628211 + c;
+  }
+  EXPECT_EQ(digest, 7508478306135140628U);
+}
+
+}  // namespace
+}  // namespace Models

@@ -1,0 +1,90 @@
+#include "models/reference/Model.h"
+
+#include <utility>
+
+#include "models/reference/TypeRules.h"
+
+namespace Models {
+
+void Model::Reset() {
+  if (objects_.empty()) objects_.resize(1);
+  last_ = kNull;
+  registers = {};
+  extra_roots.clear();
+}
+
+Id Model::Create(ObjectType type, size_t bytes) {
+  if (++last_ == objects_.size()) objects_.emplace_back();
+  std::vector<Id> slots = std::move(objects_[last_].slots);
+  slots.assign(RulesOf(type).slots, kNull);
+  objects_[last_] = {.type = type, .bytes = bytes, .slots = std::move(slots)};
+  return last_;
+}
+
+Id Model::CreateStorage(ObjectType type, size_t bytes, size_t slots) {
+  const Id id = Create(type, bytes);
+  objects_[id].is_storage = true;
+  objects_[id].slots.assign(slots, kNull);
+  return id;
+}
+
+std::vector<Id>& Model::SlotsOf(Id id) {
+  const Id storage = objects_[id].storage;
+  return objects_[storage == kNull ? id : storage].slots;
+}
+
+void Model::SafePoint() {
+  for (Id id = 1; id <= last_; ++id) {
+    if (objects_[id].fate == Fate::kMustLive) objects_[id].fate = Fate::kMayDie;
+  }
+  for (size_t i = 0; i < kFirstWeak; ++i) Keep(registers[i]);
+  for (const Id id : extra_roots) Keep(id);
+  KeepEverythingPending();
+}
+
+void Model::BeginCycle() {
+  for (Id id = 1; id <= last_; ++id) {
+    if (objects_[id].fate == Fate::kMayDie) objects_[id].fate = Fate::kMustDie;
+  }
+}
+
+void Model::EndCycle() {
+  for (Id id = 1; id <= last_; ++id) {
+    if (objects_[id].fate == Fate::kMustDie) objects_[id].fate = Fate::kGone;
+  }
+}
+
+void Model::Revive(Id id) {
+  Keep(id);
+  KeepEverythingPending();
+}
+
+Census Model::CountUpTo(Fate fate) const {
+  Census census;
+  for (Id id = 1; id <= last_; ++id) {
+    if (objects_[id].fate > fate) continue;
+    ++census.objects;
+    census.bytes += objects_[id].bytes;
+  }
+  return census;
+}
+
+void Model::Keep(Id id) {
+  if (id == kNull) return;
+  Fate& fate = objects_[id].fate;
+  if (fate == Fate::kMustLive || fate == Fate::kGone) return;
+  fate = Fate::kMustLive;
+  pending_.push_back(id);
+}
+
+void Model::KeepEverythingPending() {
+  while (!pending_.empty()) {
+    const ModelObject& object = objects_[pending_.back()];
+    pending_.pop_back();
+    Keep(object.storage);
+    if (RulesOf(object.type).weak_slots) continue;
+    for (const Id target : object.slots) Keep(target);
+  }
+}
+
+}  // namespace Models

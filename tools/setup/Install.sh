@@ -6,8 +6,9 @@ readonly CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/memory-testbed
 
 # shellcheck disable=SC2034  # Used by the scripts that source this one.
 readonly BUILD_PACKAGES=(
-  bazel-rules-cc bazel-skylib clang-19 g++ libbenchmark-dev libclang-rt-19-dev libcli11-dev
-  libfmt-dev libgmock-dev libgtest-dev librapidcheck-dev lld-19 llvm-19 nlohmann-json3-dev
+  bazel-rules-cc bazel-skylib ca-certificates clang-19 g++ libbenchmark-dev libclang-rt-19-dev
+  libcli11-dev libfmt-dev libgmock-dev libgtest-dev librapidcheck-dev lld-19 llvm-19
+  nlohmann-json3-dev
 )
 
 say() { printf '%s\n' "$@" >&2; }
@@ -58,7 +59,7 @@ install_packages() {
   # One unreachable source fails the update, but seldom the installation.
   "${as_root[@]}" apt-get -qq update || :
   if ! "${as_root[@]}" apt-get -qq -o DPkg::Lock::Timeout=300 install --no-install-recommends \
-    "${missing[@]}"; then
+    "${missing[@]}" >/dev/null; then
     say "apt-get failed, as shown above. Get this to work as root, then try again:" "  $command"
     return 1
   fi
@@ -73,7 +74,7 @@ need_packages() {
 has_conda_program() { [[ -e $CACHE/$1-$2/.installed && -x $CACHE/$1-$2/bin/$1 ]]; }
 
 install_conda_program() {
-  local prefix=$CACHE/$1-$2 installer
+  local prefix=$CACHE/$1-$2 installer log
   ! has_conda_program "$1" "$2" || return 0
   # A shell that is set up for micromamba may have it as a function, and its path in MAMBA_EXE.
   if ! installer=$(type -P micromamba || type -P "${MAMBA_EXE:-mamba}" || type -P conda); then
@@ -83,8 +84,10 @@ install_conda_program() {
   fi
   say "Installing $1 $2 from conda-forge in $prefix"
   rm -rf "$prefix" || return
-  if ! "$installer" create --yes --quiet --prefix "$prefix" --override-channels \
-    --channel conda-forge "$1=$2"; then
+  # Not --quiet, which hides the errors too.
+  if ! log=$("$installer" create --yes --prefix "$prefix" --override-channels \
+    --channel conda-forge "$1=$2" 2>&1); then
+    say "$log"
     say "${installer##*/} failed, as shown above. Check that it can reach conda-forge, then try again."
     return 1
   fi

@@ -6,7 +6,7 @@ source tools/setup/MockMachine.sh
 
 test_first_run_installs_and_says_so() {
   expect_exit 0 tools/bazel test 'two words'
-  expect 1 err 'Installing Debian packages: .*clang-19'
+  expect 1 err 'Installing Debian packages: .*ca-certificates clang-19'
   expect 1 err 'Installing bazel 7.7.1 from conda-forge'
   expect 1 calls '^bazel-real .*<test><two words>$'
   expect 0 calls 'libgc-dev\|clang-tidy\|buildifier'
@@ -38,7 +38,9 @@ test_uses_sudo() {
 test_names_a_missing_or_failing_installer() {
   APT_FAILS=1 expect_exit 2 tools/install bench
   expect 1 err 'apt-get failed'
-  DURING_INSTALL='exit 1' expect_exit 2 tools/bazel info
+  DURING_INSTALL='echo "No CA certificates"; exit 1' expect_exit 2 tools/bazel info
+  expect 1 err 'No CA certificates'
+  expect 0 calls '^micromamba .*<--quiet>'
   expect 1 err 'micromamba failed'
   rm "$BIN"/{apt-get,micromamba} packages/clang-19
   expect_exit 2 tools/bazel info

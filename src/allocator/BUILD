@@ -16,20 +16,36 @@ SOURCES = [
     "BaseAllocator.cc",
     "DebugAllocator.cc",
     "GuardedHeap.cc",
-    "GuardedHeap.h",
     "Misuse.cc",
-    "Misuse.h",
     "SystemHeap.cc",
-    "SystemHeap.h",
 ]
+
+memory_library(
+    name = "headers",
+    hdrs = PUBLIC_HEADERS,
+    strip_include_prefix = "/src",
+    deps = ["//src/memory:build"],
+)
+
+# Visible to the harness, which drives the canaries and the quarantine directly.
+memory_library(
+    name = "private_headers",
+    hdrs = [
+        "GuardedHeap.h",
+        "Misuse.h",
+        "SystemHeap.h",
+    ],
+    strip_include_prefix = "/src",
+    visibility = ["//models/allocator:__pkg__"],
+    deps = [":headers"],
+)
 
 memory_library(
     name = "allocator",
     srcs = SOURCES,
-    hdrs = PUBLIC_HEADERS,
-    includes = [".."],
+    implementation_deps = [":private_headers"],
     visibility = ["//visibility:public"],
-    deps = ["//src/memory:build"],
+    deps = [":headers"],
 )
 
 # Opt-in: replaces the global operator new and operator delete.
@@ -39,17 +55,6 @@ memory_library(
     visibility = ["//visibility:public"],
     deps = [":allocator"],
     alwayslink = True,
-)
-
-# Private headers, for the harness that drives the canaries and the quarantine directly.
-memory_library(
-    name = "guarded_heap",
-    hdrs = [
-        "GuardedHeap.h",
-        "Misuse.h",
-    ],
-    visibility = ["//models/allocator:__pkg__"],
-    deps = [":allocator"],
 )
 
 memory_test(
@@ -65,7 +70,7 @@ memory_test(
 # Compiles the allocator afresh, so that the flags apply to it too.
 memory_test(
     name = "global_new_test",
-    srcs = SOURCES + PUBLIC_HEADERS + [
+    srcs = SOURCES + [
         "GlobalNew.cc",
         "GlobalNewTest.cc",
     ],
@@ -74,8 +79,7 @@ memory_test(
         "-fno-exceptions",
         "-fno-rtti",
     ],
-    includes = [".."],
-    deps = ["//src/memory:build"],
+    deps = [":private_headers"],
 )
 
 # AddressSanitizer displaces the canaries, so these run the tests checked and with no sanitizer.
@@ -91,3 +95,11 @@ memory_test(
         "global_new_test",
     ]
 ]
+
+sh_test(
+    name = "refusals_test",
+    srcs = ["RefusalsTest.sh"],
+    args = ["$(CC)"],
+    data = PUBLIC_HEADERS + ["Misuses.refused.cc"],
+    toolchains = ["@bazel_tools//tools/cpp:current_cc_toolchain"],
+)

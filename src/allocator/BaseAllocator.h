@@ -33,8 +33,14 @@ class BaseAllocator {
                                    [[maybe_unused]] const char* type = nullptr) {
     // For xnew, the tests of size and alignment fold away.
     if (size != 0 && size <= kMaxAllocationSize && AllocatorDetail::IsPowerOfTwo(alignment) &&
-        alignment <= kDefaultAlignment && !AllocatorDetail::IsHooked()) [[likely]] {
-      if (void* block = std::malloc(size)) [[likely]] {
+        !AllocatorDetail::IsHooked()) [[likely]] {
+      void* block = nullptr;
+      if (alignment <= kDefaultAlignment) {
+        block = std::malloc(size);
+      } else if (size % alignment == 0) {
+        block = std::aligned_alloc(alignment, size);
+      }
+      if (block != nullptr) [[likely]] {
         return block;
       }
     }

@@ -1,0 +1,26 @@
+load("//tools:defs.bzl", "memory_test")
+load("//tools:variant.bzl", "variant_test")
+
+memory_test(
+    name = "allocator_properties",
+    srcs = [
+        "AllocatorProperties.cc",
+        "Finding.cc",
+        "Finding.h",
+    ],
+    both_builds = True,
+    visibility = ["//:__subpackages__"],
+    deps = [
+        "//models/allocator:harness",
+        "//src/memory:build",
+        "//tools/system:rapidcheck",
+    ],
+)
+
+# With no sanitizer, so that xnew and the other routes stand on the canaries too.
+variant_test(
+    name = "allocator_properties_canaries",
+    binary = "allocator_properties",
+    flavour = "release",
+    mode = "fastbuild",
+)

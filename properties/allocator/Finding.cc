@@ -1,0 +1,91 @@
+#include "properties/allocator/Finding.h"
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <string_view>
+#include <utility>
+
+#include "memory/Build.h"
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+extern "C" [[gnu::weak]] void __sanitizer_set_death_callback(void (*callback)());
+
+namespace AllocatorModel {
+namespace {
+
+const Program* running = nullptr;
+
+std::filesystem::path FindingsFolder() {
+  for (const char* variable : {"TEST_UNDECLARED_OUTPUTS_DIR", "TESTBED_FINDINGS_DIR"}) {
+    const char* folder = std::getenv(variable);
+    if (folder != nullptr && *folder != '\0') return std::filesystem::absolute(folder);
+  }
+  return std::filesystem::current_path();
+}
+
+std::string ShellQuoted(std::string_view text) {
+  std::string quoted = "'";
+  for (const char letter : text) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return quoted + "'";
+}
+
+// Bazel moves a test's outputs out of the sandbox when it ends.
+std::string LastingPath(const std::filesystem::path& file) {
+  const char* target = std::getenv("TEST_TARGET");
+  if (target == nullptr || std::getenv("TEST_UNDECLARED_OUTPUTS_DIR") == nullptr) return file;
+  const std::string path = file;
+  const std::size_t sandbox = path.find("/sandbox/");
+  const std::size_t root = path.find("/execroot/", sandbox);
+  return root == std::string::npos ? path : path.substr(0, sandbox) + path.substr(root);
+}
+
+void SaveCrash() {
+  const Program* program = std::exchange(running, nullptr);
+  if (program == nullptr) return;
+  const Failure crash{"allocator-crash", program->size(),
+                      "the process had died on the way; the cause is above"};
+  std::fputs(SaveFinding(crash, *program).c_str(), stderr);
+}
+
+// Not async-signal-safe, but the process is lost either way.
+void SaveCrashAndDie(int signal) {
+  std::signal(signal, SIG_DFL);
+  SaveCrash();
+  std::raise(signal);
+}
+
+}  // namespace
+
+std::string SaveFinding(const Failure& failure, const Program& program) {
+  const std::vector<std::uint8_t> encoded = Encode(program);
+  const std::string bytes(encoded.begin(), encoded.end());
+  const std::filesystem::path file =
+      FindingsFolder() / fmt::format("{}-{:016x}", failure.check, std::hash<std::string>()(bytes));
+  std::error_code ignored;  // The write then fails too.
+  std::filesystem::create_directories(file.parent_path(), ignored);
+  const std::string report = Describe(failure, program);
+  if (!(std::ofstream(file, std::ios::binary) << bytes << std::flush)) {
+    return fmt::format("{}Could not save the input as {}\n", report, file.string());
+  }
+  return fmt::format(
+      "{}Replay with:\n  tools/bazel run {}//fuzz/allocator:allocator_fuzz_bin -- {}\n", report,
+      MEMORY_CHECKED ? "" : "--config=unchecked ", ShellQuoted(LastingPath(file)));
+}
+
+Checker RunOrSaveCrash(const Program& program) {
+  std::signal(SIGABRT, SaveCrashAndDie);
+  if (&__sanitizer_set_death_callback != nullptr) {
+    __sanitizer_set_death_callback(SaveCrash);
+  } else {
+    std::signal(SIGSEGV, SaveCrashAndDie);
+  }
+  running = &program;
+  Checker checker = Run(program);
+  running = nullptr;
+  return checker;
+}
+
+}  // namespace AllocatorModel

@@ -1,0 +1,134 @@
+#include "collector/Cycle.h"
+
+#include "collector/RootLeaks.h"
+
+namespace Memory::Internal {
+
+void Cycle::Begin(const CyclePlan& plan) {
+  plan_ = plan;
+  moves_cancelled_ = false;
+  moved_before_ = MovedObjects();
+  heap_.pools.BeginMarking();
+  heap_.sightings.BeginEpoch();
+  marker_.Begin();
+  evacuator_.Begin(plan.policy);
+  stack_.OpenNamed(marker_);
+  heap_.open_pins.ForEachTarget([&](Cell& cell) {
+    marker_.Shade(cell.bits);
+    if (HasTarget(cell.bits)) marker_.Open(BlockOf(cell.bits));
+  });
+  phase_ = Phase::kRoots;
+}
+
+void Cycle::Advance(Budget& budget) {
+  switch (phase_) {
+    case Phase::kIdle:
+      break;
+    case Phase::kRoots:
+      if (ShadeRoots(budget)) phase_ = Phase::kMark;
+      break;
+    case Phase::kMark:
+      if (Mark(budget)) phase_ = Phase::kWeak;
+      break;
+    case Phase::kWeak:  // Before destructors, so that none can lock a dying object.
+      if (SettleCells(budget)) phase_ = Phase::kDestroy;
+      break;
+    case Phase::kDestroy:  // Before sweeping, which erases dead headers and old markers.
+      if (destroyer_.Run(budget)) phase_ = Phase::kSweep;
+      break;
+    case Phase::kSweep:  // Before moving, which needs to know the sparse pools and the gaps.
+      if (Sweep(budget)) phase_ = Phase::kMove;
+      break;
+    case Phase::kMove:  // Before releasing, so that copies go into pools that are still resident.
+      if (Move(budget)) phase_ = Phase::kRelease;
+      break;
+    case Phase::kRelease:
+      if (Release(budget)) phase_ = Phase::kIdle;
+      break;
+  }
+}
+
+template <class Visit>
+bool Cycle::WalkCells(std::initializer_list<CellTable*> tables, Budget& budget,
+                      const Visit& visit) {
+  while (!budget.IsSpent()) {
+    if (Cell* cell = cell_cursor_.Next()) {
+      if (HasTarget(cell->bits)) visit(*cell, tables.begin()[tables_begun_ - 1]->Kind());
+      budget.Spend(1, 8);
+    } else if (tables_begun_ < tables.size()) {
+      cell_cursor_ = tables.begin()[tables_begun_++]->Begin();
+    } else {
+      tables_begun_ = 0;
+      return true;
+    }
+  }
+  return false;
+}
+
+bool Cycle::ShadeRoots(Budget& budget) {
+  return WalkCells({&heap_.roots, &heap_.pins}, budget, [&](Cell& cell, CellKind kind) {
+    if (kind == CellKind::kRoot && IsHeldInHeap(heap_, cell)) {
+      roots_put_off_ = true;
+    } else {
+      marker_.Shade(cell.bits);
+    }
+  });
+}
+
+bool Cycle::Mark(Budget& budget) {
+  if (!marker_.Drain(budget)) return false;
+  if (std::exchange(roots_put_off_, false)) {
+    CheckForRootLeaks(heap_);
+    heap_.roots.ForEachTarget([&](Cell& cell) { marker_.Shade(cell.bits); });
+    if (!marker_.Drain(budget)) return false;
+  }
+  heap_.pools.EndMarking();
+  external_bytes_ = marker_.TakeExternalBytes();
+  next_to_sweep_ = heap_.pools.FirstPool();
+  destroyer_.Begin(next_to_sweep_);
+  return true;
+}
+
+// Nulls weak pointers to the dead, and sets the pins that marking cleared.
+bool Cycle::SettleCells(Budget& budget) {
+  return WalkCells({&heap_.weak, &heap_.pins, &heap_.open_pins}, budget,
+                   [&](Cell& cell, CellKind kind) {
+                     cell.bits = heap_.Refresh(cell.bits);
+                     if (kind == CellKind::kPin && HasTarget(cell.bits)) {
+                       BlockOf(cell.bits).Set(Accessor::kPinned);
+                     }
+                   });
+}
+
+bool Cycle::Sweep(Budget& budget) {
+  while (next_to_sweep_ != nullptr && !budget.IsSpent()) {
+    Pool& pool = *std::exchange(next_to_sweep_, PoolList::Next(*next_to_sweep_));
+    if (heap_.pools.Sweep(pool)) evacuator_.Consider(pool);
+    budget.Spend(1, Budget::kEffortBetweenReadings);
+  }
+  return next_to_sweep_ == nullptr;
+}
+
+bool Cycle::Move(Budget& budget) {
+  if (moves_cancelled_) {
+    evacuator_.Cancel();
+    return true;
+  }
+  if (evacuator_.HasSources()) stack_.PinNamed();
+  if (!evacuator_.Run(budget)) return false;
+  if (plan_.force_update) evacuator_.ForceUpdate(budget);
+  return true;
+}
+
+bool Cycle::Release(Budget& budget) {
+  while (!budget.IsSpent()) {
+    bool released = heap_.pools.Supply().ReleaseSome(plan_.spare_bytes) != 0;
+    heap_.ForEachTable(
+        [&](CellTable& table) { released = released || table.ReleaseSpareSegment(); });
+    if (!released) return true;
+    budget.Spend(1, Budget::kEffortBetweenReadings);
+  }
+  return false;
+}
+
+}  // namespace Memory::Internal

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstddef>
+
+#include "collector/Budget.h"
+#include "collector/Destroyer.h"
+#include "collector/Evacuator.h"
+#include "collector/Heap.h"
+#include "collector/Marker.h"
+#include "collector/Stack.h"
+
+namespace Memory::Internal {
+
+struct CyclePlan {
+  MovePolicy policy = MovePolicy::kNone;
+  bool force_update = false;    // One-cycle: no marker is left for the next cycle.
+  std::size_t spare_bytes = 0;  // Of empty pools to keep for the allocation that is expected.
+};
+
+// One collection, as a list of phases that can each stop after any unit of work.
+class Cycle {
+ public:
+  explicit Cycle(Heap& heap)
+      : heap_(heap), marker_(heap), stack_(heap), destroyer_(heap), evacuator_(heap) {}
+
+  // The one piece that cannot be split: what the stack and the open pins name.
+  void Begin(const CyclePlan& plan);
+  // Works on the current phase, and enters the next if it finishes.
+  void Advance(Budget& budget);
+  // The rest of this cycle moves nothing, since another is to follow at once.
+  void CancelMoves() { moves_cancelled_ = true; }
+
+  [[nodiscard]] Phase GetPhase() const { return phase_; }
+  Marker& GetMarker() { return marker_; }
+  Stack& GetStack() { return stack_; }
+  [[nodiscard]] std::uint64_t MovedObjects() const { return evacuator_.MovedObjects(); }
+  [[nodiscard]] bool LeftMarkers() const {
+    return !plan_.force_update && MovedObjects() != moved_before_;
+  }
+  [[nodiscard]] std::size_t ExternalBytes() const { return external_bytes_; }
+  [[nodiscard]] double OwnedPerDeadByte() const { return destroyer_.OwnedPerByte(); }
+
+ private:
+  template <class Visit>
+  bool WalkCells(std::initializer_list<CellTable*> tables, Budget& budget, const Visit& visit);
+  bool ShadeRoots(Budget& budget);
+  bool Mark(Budget& budget);
+  bool SettleCells(Budget& budget);
+  bool Sweep(Budget& budget);
+  bool Move(Budget& budget);
+  bool Release(Budget& budget);
+
+  Heap& heap_;
+  Marker marker_;
+  Stack stack_;
+  Destroyer destroyer_;
+  Evacuator evacuator_;
+  CyclePlan plan_;
+  Phase phase_ = Phase::kIdle;
+  std::size_t tables_begun_ = 0;
+  CellTable::Cursor cell_cursor_;
+  Pool* next_to_sweep_ = nullptr;
+  bool roots_put_off_ = false;
+  bool moves_cancelled_ = false;
+  std::size_t external_bytes_ = 0;
+  std::uint64_t moved_before_ = 0;
+};
+
+}  // namespace Memory::Internal

@@ -1,0 +1,141 @@
+#include "collector/Evacuator.h"
+
+#include <algorithm>
+#include <string>
+
+#include "reflection/Layout.h"
+#include "reflection/Moving.h"
+
+namespace Memory::Internal {
+namespace {
+
+using Reflection::MoveKind;
+
+void CheckNoPointerToOldBlock(const Accessor& copy, const Accessor& old, std::size_t size) {
+  const TypeInfo& type = *copy.Type().info;
+  if (type.shape == Reflection::Shape::kScalar) return;
+  for (std::size_t index = 0; index < copy.Count(); ++index) {
+    const auto* element = static_cast<std::byte*>(copy.Element(index));
+    const void* found = Reflection::FindRawPointerInto(
+        type, copy.Element(index), reinterpret_cast<void*>(old.Payload()), size - kHeaderSize);
+    if (found == nullptr) continue;
+    Fatal({type.name, " has moved, and its pointer at offset ",
+           std::to_string(static_cast<const std::byte*>(found) - element),
+           " still points into its old block. Mark the class MEMORY_IMMOVABLE, or update the "
+           "pointer in a move constructor."});
+  }
+}
+
+}  // namespace
+
+void Evacuator::Begin(MovePolicy policy) {
+  policy_ = policy;
+  std::ranges::fill(totals_, Totals{});
+  emptied_ = {};
+}
+
+void Evacuator::Consider(Pool& pool) {
+  if (pool.kind != PoolKind::kSmall) return;
+  const std::size_t capacity = pool.end - pool.begin;
+  const bool sparse = policy_ == MovePolicy::kAll ||
+                      (policy_ == MovePolicy::kThorough && pool.occupied < capacity / 8 * 7) ||
+                      (policy_ == MovePolicy::kSparse && pool.occupied < capacity / 2);
+  if (!sparse || !IsMovable(pool.space) || pool.census.objects == 0) {
+    heap_.pools.Offer(pool);
+    return;
+  }
+  Totals& totals = totals_[IndexOf(pool.space)];
+  ++totals.pools;
+  totals.occupied += pool.occupied;
+  waiting_.PushBack(pool);
+}
+
+// Moving must free a pool, or the last, part-filled one would move in every cycle.
+bool Evacuator::IsWorthMoving(Space space) const {
+  const Totals& totals = totals_[IndexOf(space)];
+  return policy_ == MovePolicy::kAll ||
+         totals.occupied <= (totals.pools - 1) * heap_.pools.GetTuning().pool_bytes;
+}
+
+// False when there is no room for the copy.
+bool Evacuator::Move(Accessor& object, std::size_t size, Budget& budget) {
+  const TypeInfo& type = *object.Type().info;
+  const std::size_t count = object.Count();
+  const MoveKind kind =
+      count != 0 ? Reflection::MoveKindOf(type, object.Element(0)) : MoveKind::kBytes;
+  if (kind == MoveKind::kStaysPut) return true;
+  Accessor* copy = heap_.pools.AllocateCopy(object, size);
+  if (copy == nullptr) return false;
+
+  heap_.shell = &object;
+  heap_.shell_copy = copy;
+  Reflection::Relocate(type, kind, copy->Element(0), object.Element(0), count);
+  heap_.shell = heap_.shell_copy = nullptr;
+  heap_.pools.TurnIntoMarker(object, size, *copy);
+  ++moved_objects_;
+  if constexpr (kChecked) CheckNoPointerToOldBlock(*copy, object, size);
+  budget.Spend(1, size / kGranule + (kind == MoveKind::kBytes ? 4 : 64 * count));
+  return true;
+}
+
+bool Evacuator::Run(Budget& budget) {
+  while (HasSources() && !budget.IsSpent()) {
+    if (source_ == nullptr) {
+      Pool& pool = *waiting_.Pop();
+      budget.Spend(1, 16);
+      if (!IsWorthMoving(pool.space)) {
+        heap_.pools.Offer(pool);
+        continue;
+      }
+      source_ = &pool;
+      cursor_ = pool.begin;
+    }
+    while (cursor_ < source_->end && !budget.IsSpent()) {
+      Accessor& block = Accessor::At(cursor_);
+      const std::size_t size = block.Size();
+      if (!block.IsObject() || block.Has(Accessor::kPinned) || Move(block, size, budget)) {
+        cursor_ += size;
+      } else if (Pool* spared = waiting_.Pop()) {
+        // Short of memory: fill another sparse pool instead of emptying it.
+        heap_.pools.Offer(*spared);
+        budget.Spend(1, 16);
+      } else {
+        cursor_ = source_->end;
+      }
+    }
+    if (cursor_ == source_->end) emptied_.PushBack(*std::exchange(source_, nullptr));
+  }
+  return !HasSources();
+}
+
+void Evacuator::UpdateMembers(Budget& budget) {
+  SlotVisitor updater([](Slot& slot) {
+    if (Arena::SlotOf(AddressOf(slot.bits)).census.markers != 0) slot.bits = Forward(slot.bits);
+  });
+  heap_.pools.ForEachPool([&](const Pool& pool) {
+    if (pool.census.objects == 0) return;
+    budget.Spend(pool.census.objects, 0);
+    pool.ForEachBlock([&](const Accessor& block) {
+      if (block.IsObject() && block.Type().info->traits.holds_pointers) block.Trace(updater);
+    });
+  });
+  updater.Flush();
+}
+
+void Evacuator::ForceUpdate(Budget& budget) {
+  heap_.pools.Flush();
+  if (heap_.pools.GetCensus().markers != 0) {
+    heap_.ForEachTable([](const CellTable& table) {
+      table.ForEachTarget([](Cell& cell) { cell.bits = Forward(cell.bits); });
+    });
+    UpdateMembers(budget);
+  }
+  while (Pool* pool = emptied_.Pop()) {
+    pool->ForEachBlock([](const Accessor& block) {
+      if (block.IsMarker() ? block.IsKept() : !block.IsGap()) Marks::Set(block.Begin());
+    });
+    if (heap_.pools.Sweep(*pool)) heap_.pools.Offer(*pool);
+  }
+}
+
+}  // namespace Memory::Internal

@@ -1,0 +1,66 @@
+#include "memory/Inspector.h"
+
+#include "collector/Collector.h"
+
+namespace Memory {
+
+using Internal::Accessor;
+
+void Inspector::SetStack(std::span<const std::uintptr_t> words) {
+  collector_.GetCycle().GetStack().Inject(words);
+}
+
+void Inspector::StartCycle(MovePolicy policy) { collector_.StartCycle(policy); }
+void Inspector::StepWork(std::size_t units) { collector_.StepWork(units); }
+void Inspector::Collect(bool scan_stack, MovePolicy policy) {
+  collector_.Collect(scan_stack, policy);
+}
+Phase Inspector::GetPhase() const { return collector_.GetCycle().GetPhase(); }
+std::uint64_t Inspector::WorkDone() const { return collector_.WorkDone(); }
+
+void Inspector::FailAllocation(std::uint64_t nth, bool from_then_on) {
+  collector_.GetHeap().pools.Faults().Arm(nth, from_then_on);
+}
+
+std::uint64_t Inspector::FailedAllocations() const {
+  return collector_.GetHeap().pools.Faults().Failures();
+}
+
+std::size_t Inspector::RoomLeft(const Reflection::TypeInfo& type) const {
+  const Internal::Space space =
+      Internal::TypeTable::At(Internal::TypeTable::IndexOf(type, false)).space;
+  const Detail::Region& region = Detail::thread_state.regions[IndexOf(space)];
+  return region.limit - region.cursor;
+}
+
+BlockInfo Inspector::Describe(std::uintptr_t address) const {
+  Internal::PoolManager& pools = collector_.GetHeap().pools;
+  Accessor* block = pools.FindBlock(address);
+  if (block == nullptr) return {};
+  BlockInfo info{.payload = block->Payload(), .size = block->Size(), .header = block->Bits()};
+  if (block->IsGap()) {
+    info.state = BlockState::kFree;
+  } else if (block->IsMarker()) {
+    info.state = BlockState::kMarker;
+    // A marker that nothing names may lead to a block that has been freed.
+    while (block != nullptr && block->IsMarker()) {
+      info.moved_to = block->NewBlock() + Detail::kHeaderSize;
+      Accessor* next = pools.FindBlock(block->NewBlock());
+      block = next != nullptr && next->Begin() == block->NewBlock() ? next : nullptr;
+    }
+  } else {
+    const BlockState living = pools.IsDead(*block) ? BlockState::kDead : BlockState::kLive;
+    info.state = block->IsFailed() ? BlockState::kFailed : living;
+    info.type = block->Type().info;
+    info.is_array = block->Type().is_array;
+    info.large = pools.FindPool(address)->kind == Internal::PoolKind::kLarge;
+    info.pinned = block->Has(Accessor::kPinned);
+  }
+  return info;
+}
+
+std::size_t Inspector::CountMarkers() const {
+  return collector_.GetHeap().pools.GetCensus().markers;
+}
+
+}  // namespace Memory

@@ -1,0 +1,84 @@
+#include "collector/RootLeaks.h"
+
+#include <algorithm>
+
+namespace Memory::Internal {
+namespace {
+
+// A chain of dying objects, each rooting the next, loses one link a round and is no leak.
+constexpr int kMostRounds = 32;
+
+Address HolderAddress([[maybe_unused]] const Cell& cell) {
+#if MEMORY_CHECKED
+  return reinterpret_cast<Address>(cell.holder);
+#else
+  return 0;
+#endif
+}
+
+struct Suspect {
+  Accessor* holder;
+  Accessor* target;
+};
+
+// Borrows the mark bits for what the suspects reach, and drops each suspect whose holder is not
+// among them. False if memory ran out.
+bool DropUnreached(Heap& heap, ScratchList<Suspect>& suspects) {
+  ScratchList<Accessor*> reached(heap.pools.Faults());
+  bool complete = true;
+  const auto reach = [&](Accessor& object) {
+    if (!object.IsObject() || Marks::Test(object.Begin())) return;
+    if (reached.Push(&object)) {
+      Marks::Set(object.Begin());
+    } else {
+      complete = false;
+    }
+  };
+  SlotVisitor tracer([&](const Slot& slot) {
+    Slot copy = slot;
+    heap.sightings.Stamp(copy);
+    reach(BlockOf(slot.bits).Current());
+  });
+
+  for (const Suspect& suspect : suspects.Items()) reach(*suspect.target);
+  for (std::size_t next = 0; next < reached.Items().size(); ++next) {
+    reached.Items()[next]->Trace(tracer);
+    tracer.Flush();
+  }
+  const auto dropped = std::ranges::remove_if(suspects.Items(), [](const Suspect& suspect) {
+    return !Marks::Test(suspect.holder->Begin());
+  });
+  suspects.Truncate(suspects.Items().size() - dropped.size());
+  for (const Accessor* object : reached.Items()) Marks::Clear(object->Begin());
+  return complete;
+}
+
+}  // namespace
+
+bool IsHeldInHeap(const Heap& heap, const Cell& cell) {
+  return kChecked && heap.pools.FindPool(HolderAddress(cell)) != nullptr;
+}
+
+void CheckForRootLeaks(Heap& heap) {
+  heap.pools.Flush();
+  ScratchList<Suspect> suspects(heap.pools.Faults());
+  bool complete = true;
+  heap.roots.ForEachTarget([&](const Cell& cell) {
+    Accessor* holder = heap.pools.FindBlock(HolderAddress(cell));
+    if (holder != nullptr && holder->IsObject() && !Marks::Test(holder->Begin())) {
+      complete &= suspects.Push({holder, &BlockOf(cell.bits).Current()});
+    }
+  });
+
+  for (int round = 0; complete && !suspects.Items().empty() && round < kMostRounds; ++round) {
+    const std::size_t before = suspects.Items().size();
+    complete = DropUnreached(heap, suspects);
+    if (!complete || suspects.Items().size() != before) continue;
+    const Suspect& leak = suspects.Items().front();
+    Fatal({leak.holder->Type().info->name, " holds a RootPtr<", leak.target->Type().info->name,
+           "> that keeps it alive, so it can never be collected. Use an ObjectPtr member, and "
+           "list it in MEMORY_REFLECT."});
+  }
+}
+
+}  // namespace Memory::Internal

@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstddef>
+
+#include "heap/PoolManager.h"
+#include "memory/Runtime.h"
+
+namespace Memory::Internal {
+
+using Detail::Cell;
+using Detail::CellKind;
+
+// The cells behind one kind of RootPtr, PinnedPtr or WeakPtr. A cell never moves, and may outlive
+// its table. A free cell has no target, so walks need not tell it from a null one.
+class CellTable {
+ public:
+  // The start of an arena slot; its cells follow.
+  struct Segment {
+    CellTable* table;  // Null once the heap has ended.
+    Links<Segment> all;
+    Links<Segment> with_room;
+    Cell* free;
+    Cell* unused;  // Cells from here on have never been handed out.
+    std::size_t in_use;
+
+    Cell* First() { return reinterpret_cast<Cell*>(this + 1); }
+  };
+
+  // A walk that can stop and carry on. It may miss cells that are made after it begins.
+  struct Cursor {
+    Segment* segment = nullptr;
+    Cell* cell = nullptr;
+
+    Cell* Next();
+  };
+
+  CellTable(PoolManager& pools, CellKind kind) : pools_(pools), kind_(kind) {}
+  ~CellTable();
+  CellTable(const CellTable&) = delete;
+  CellTable& operator=(const CellTable&) = delete;
+
+  Cell* Allocate();  // Null when memory has run out.
+  static void Release(Cell& cell);
+  static CellTable* Of(const Cell& cell) { return SegmentOf(cell).table; }
+  // The cell that starts at `address` in one of this table's segments, or null.
+  [[nodiscard]] Cell* Find(Address address) const;
+
+  [[nodiscard]] Cursor Begin() const { return {all_.First(), nullptr}; }
+  template <class Visit>
+  void ForEachTarget(const Visit& visit) const {
+    for (Cursor cursor = Begin(); Cell* cell = cursor.Next();) {
+      if (Detail::HasTarget(cell->bits)) visit(*cell);
+    }
+  }
+
+  // Returns one segment that has no cell in use, if there are two. No walk may be under way.
+  bool ReleaseSpareSegment();
+
+  [[nodiscard]] CellKind Kind() const { return kind_; }
+
+ private:
+  using AllSegments = List<Segment, &Segment::all>;
+  using SomeSegments = List<Segment, &Segment::with_room>;
+
+  static Segment& SegmentOf(const Cell& cell) {
+    return *reinterpret_cast<Segment*>(reinterpret_cast<Address>(&cell) & ~(kSlotSize - 1));
+  }
+  static bool IsFull(const Segment& segment);
+  static void ReleaseSlot(Segment& segment, bool discard_pages);
+
+  PoolManager& pools_;
+  const CellKind kind_;
+  AllSegments all_;
+  SomeSegments partly_used_;
+  SomeSegments idle_;
+};
+
+inline Cell* CellTable::Cursor::Next() {
+  for (; segment != nullptr; segment = AllSegments::Next(*segment), cell = nullptr) {
+    if (cell == nullptr) cell = segment->First();
+    if (cell < segment->unused && segment->in_use != 0) return cell++;
+  }
+  return nullptr;
+}
+
+}  // namespace Memory::Internal

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <utility>
+
+// Intrusive lists: the collector's bookkeeping must not allocate.
+namespace Memory::Internal {
+
+template <class Node>
+struct Links {
+  Node* previous = nullptr;
+  Node* next = nullptr;
+};
+
+// New nodes go to the front, so a walk that has begun never meets them.
+template <class Node, Links<Node> Node::* kLinks>
+class List {
+ public:
+  [[nodiscard]] Node* First() const { return first_; }
+  static Node* Next(const Node& node) { return (node.*kLinks).next; }
+
+  void PushFront(Node& node) {
+    node.*kLinks = {nullptr, first_};
+    if (first_ != nullptr) (first_->*kLinks).previous = &node;
+    first_ = &node;
+  }
+
+  void Remove(Node& node) {
+    const auto [previous, next] = node.*kLinks;
+    (previous != nullptr ? (previous->*kLinks).next : first_) = next;
+    if (next != nullptr) (next->*kLinks).previous = previous;
+  }
+
+ private:
+  Node* first_ = nullptr;
+};
+
+// A node is in one queue at most. Assigning an empty queue drops the nodes in constant time.
+template <class Node>
+class Queue {
+ public:
+  [[nodiscard]] Node* Front() const { return front_; }
+
+  void PushBack(Node& node) {
+    node.next_queued = nullptr;
+    (front_ != nullptr ? back_->next_queued : front_) = &node;
+    back_ = &node;
+  }
+
+  void PushFront(Node& node) {
+    if (front_ == nullptr) back_ = &node;
+    node.next_queued = std::exchange(front_, &node);
+  }
+
+  Node* Pop() { return front_ != nullptr ? std::exchange(front_, front_->next_queued) : nullptr; }
+
+ private:
+  Node* front_ = nullptr;
+  Node* back_ = nullptr;
+};
+
+}  // namespace Memory::Internal

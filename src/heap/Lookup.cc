@@ -1,0 +1,39 @@
+// PoolManager: from any address to its block.
+
+#include "heap/PoolManager.h"
+
+namespace Memory::Internal {
+
+Pool* PoolManager::FindPool(Address address) const {
+  if (!Arena::Contains(address) ||
+      Arena::SlotOf(address).owner.load(std::memory_order_relaxed) != this) {
+    return nullptr;
+  }
+  Pool& pool = Arena::PoolOf(address);
+  return pool.HoldsBlocks() && pool.begin <= address && address < pool.end ? &pool : nullptr;
+}
+
+// A card holds the offset of the block that covers its first byte. Cards are filled when a lookup
+// first needs them, so allocation pays nothing for them.
+Accessor* PoolManager::FindBlock(Address address) {
+  Pool* pool = FindPool(address);
+  if (pool == nullptr) return nullptr;
+  if (pool->kind == PoolKind::kLarge) return &Accessor::At(pool->begin);
+
+  Flush();
+  Address at = pool->begin + pool->indexed;
+  while (at <= address) {
+    const Address end = Accessor::At(at).End();
+    for (Address card = Detail::RoundUp(at, kCardSize); card < end; card += kCardSize) {
+      Arena::CardOf(card) = static_cast<std::uint16_t>(at - pool->begin);
+    }
+    at = end;
+  }
+  pool->indexed = static_cast<std::uint32_t>(at - pool->begin);
+
+  Accessor* block = &Accessor::At(pool->begin + Arena::CardOf(address));
+  while (block->End() <= address) block = &Accessor::At(block->End());
+  return block;
+}
+
+}  // namespace Memory::Internal

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+#include "heap/Accessor.h"
+#include "heap/Lists.h"
+
+namespace Memory::Internal {
+
+class PoolManager;
+
+// The arena is cut into slots. A pool takes one; a large object takes as many as it needs.
+inline constexpr int kSlotShift = 16;
+inline constexpr std::size_t kSlotSize = std::size_t{1} << kSlotShift;
+static_assert(kSlotSize / 4 <= Accessor::kMaxMarkerSize && kSlotSize / 4 < Detail::kFarOffset);
+
+enum class PoolKind : std::uint8_t {
+  kUnused,
+  kEmpty,  // Held by a heap, with no blocks.
+  kSmall,
+  kLarge,
+  kLargeTail,  // A further slot of the large pool `head`.
+  kCells,
+};
+
+// What a pool, or a whole heap, holds.
+struct Census {
+  std::size_t objects = 0;
+  std::size_t bytes = 0;  // Of the objects.
+  std::size_t markers = 0;
+  std::size_t failed = 0;
+
+  // Blocks that are no longer objects, but that a pointer may still name.
+  [[nodiscard]] std::size_t Relics() const { return markers + failed; }
+  [[nodiscard]] std::size_t Blocks() const { return objects + Relics(); }
+
+  void Count(const Accessor& block, std::size_t size) {
+    if (block.IsObject()) {
+      ++objects;
+      bytes += size;
+    } else if (block.IsMarker()) {
+      ++markers;
+    } else if (block.IsFailed()) {
+      ++failed;
+    }
+  }
+  void operator+=(const Census& other) {
+    objects += other.objects;
+    bytes += other.bytes;
+    markers += other.markers;
+    failed += other.failed;
+  }
+  void operator-=(const Census& other) {
+    objects -= other.objects;
+    bytes -= other.bytes;
+    markers -= other.markers;
+    failed -= other.failed;
+  }
+  bool operator==(const Census&) const = default;
+};
+
+// Describes one slot, from outside it. A small pool is a run of blocks from `begin` to `end`.
+struct alignas(64) Pool {
+  std::atomic<const PoolManager*> owner;  // Any thread's stack scan may read this.
+  Census census;
+  PoolKind kind;
+  Space space;
+  bool overflowed;            // Holds marked objects that the worklist had no room for.
+  std::uint32_t indexed;      // The card table is right below this offset.
+  std::uint32_t first_gap;    // Offset of the first gap to allocate from.
+  std::uint32_t largest_gap;  // Zero when there is no gap to allocate from.
+  std::uint32_t occupied;     // Bytes that its objects would need elsewhere, as last swept.
+  Address begin;              // The first block.
+  Address end;
+  Links<Pool> links;
+  Pool* next_queued;
+  Pool* head;
+  std::size_t next_slice;  // Of a large array that is being marked.
+
+  [[nodiscard]] Address Slot() const { return begin & ~(kSlotSize - 1); }
+  [[nodiscard]] bool HoldsBlocks() const {
+    return kind == PoolKind::kSmall || kind == PoolKind::kLarge;
+  }
+
+  // `visit` may rewrite the block's header but not its size.
+  template <class Visit>
+  void ForEachBlock(const Visit& visit) const {
+    for (Address at = begin; at < end;) {
+      Accessor& block = Accessor::At(at);
+      at = block.End();
+      visit(block);
+    }
+  }
+};
+
+using PoolList = List<Pool, &Pool::links>;
+
+}  // namespace Memory::Internal

@@ -1,0 +1,104 @@
+#include "heap/PoolSupply.h"
+
+#include <utility>
+
+namespace Memory::Internal {
+namespace {
+
+constexpr std::size_t kSlotsPerPiece = 8;
+constexpr std::size_t kMostQuarantined = 1024;
+
+std::size_t SlotsFor(std::size_t bytes) { return Detail::RoundUp(bytes, kSlotSize) / kSlotSize; }
+std::size_t SlotsOf(const Pool& pool) { return SlotsFor(pool.end - pool.Slot()); }
+
+}  // namespace
+
+PoolSupply::~PoolSupply() {
+  while (ReleaseSome(0) != 0) {
+  }
+  while (Pool* pool = quarantined_.Pop())
+    Arena::Release(*pool, SlotsOf(*pool), !tuning_.keep_pages);
+}
+
+// Tuned pools are counted by the byte, so that small limits mean something.
+std::size_t PoolSupply::CostOf(std::size_t bytes) const {
+  return tuning_.pool_bytes == kSlotSize ? Detail::RoundUp(bytes, kPageSize) : bytes;
+}
+
+Pool* PoolSupply::Take(std::size_t bytes) {
+  const std::size_t cost = CostOf(bytes);
+  if (cost > limit_ || committed_ - EmptyBytes() > limit_ - cost || !faults_.Allows()) {
+    return nullptr;
+  }
+  while (committed_ > limit_ - cost) ReleaseSome(0);
+  Pool* pool = Arena::Acquire(SlotsFor(bytes), &owner_);
+  if (pool == nullptr && EmptyBytes() != 0) {
+    while (ReleaseSome(0) != 0) {
+    }
+    pool = Arena::Acquire(SlotsFor(bytes), &owner_);
+  }
+  if (pool == nullptr) return nullptr;
+  pool->end = pool->begin + bytes;
+  committed_ += cost;
+  return pool;
+}
+
+Pool* PoolSupply::TakeSmall() {
+  if (!tuning_.quarantine && committed_ <= limit_) {
+    if (Pool* pool = small_.Pop()) {
+      small_bytes_ -= tuning_.pool_bytes;
+      return pool;
+    }
+  }
+  Pool* pool = Take(tuning_.pool_bytes);
+  if (pool != nullptr) Poison(pool->begin, tuning_.pool_bytes);
+  return pool;
+}
+
+void PoolSupply::GiveBack(Pool& pool) {
+  const bool small = std::exchange(pool.kind, PoolKind::kEmpty) == PoolKind::kSmall;
+  Poison(pool.begin, pool.end - pool.begin);
+  (small ? small_ : large_).PushFront(pool);
+  (small ? small_bytes_ : large_bytes_) += CommittedBy(pool);
+}
+
+std::size_t PoolSupply::ReleaseSome(std::size_t spare_bytes) {
+  std::size_t released = 0;
+  if (Pool* large = large_.Front()) {
+    released = ReleaseLargePiece(*large);
+    large_bytes_ -= released;
+  } else if (small_bytes_ > spare_bytes) {
+    released = tuning_.pool_bytes;
+    small_bytes_ -= released;
+    Release(*small_.Pop(), 1);
+  }
+  committed_ -= released;
+  return released;
+}
+
+std::size_t PoolSupply::ReleaseLargePiece(Pool& pool) {
+  const std::size_t before = CommittedBy(pool);
+  const std::size_t slots = SlotsOf(pool);
+  if (slots <= kSlotsPerPiece || tuning_.quarantine) {
+    Release(*large_.Pop(), slots);
+    return before;
+  }
+  pool.end = pool.Slot() + (slots - kSlotsPerPiece) * kSlotSize;
+  Arena::Release(Arena::SlotOf(pool.end), kSlotsPerPiece, !tuning_.keep_pages);
+  return before - CommittedBy(pool);
+}
+
+void PoolSupply::Release(Pool& pool, std::size_t slots) {
+  if (!tuning_.quarantine) {
+    Arena::Release(pool, slots, !tuning_.keep_pages);
+    return;
+  }
+  quarantined_.PushBack(pool);
+  if (++quarantined_count_ > kMostQuarantined) {
+    Pool& oldest = *quarantined_.Pop();
+    --quarantined_count_;
+    Arena::Release(oldest, SlotsOf(oldest), !tuning_.keep_pages);
+  }
+}
+
+}  // namespace Memory::Internal

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "memory/ICollector.h"
+
+namespace Memory {
+
+struct Tuning;
+namespace Internal {
+class Collector;
+}
+
+// A fresh collector for this thread. Its objects are destroyed when the scope ends, and roots
+// that outlive it read null. Scopes nest; an object must not point into another heap.
+class ScopedHeap {
+ public:
+  explicit ScopedHeap(const Options& options = {});
+  ScopedHeap(const Options& options, const Tuning& tuning);  // See Inspector.h.
+  ~ScopedHeap();
+  ScopedHeap(const ScopedHeap&) = delete;
+  ScopedHeap& operator=(const ScopedHeap&) = delete;
+
+ private:
+  friend class Inspector;
+
+  Internal::Collector* collector_;
+};
+
+}  // namespace Memory

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <string_view>
+#include <utility>
+
+#include "memory/Barrier.h"
+
+// Where a pointer keeps its target. `Load` gives a value that is safe to use; `Peek` gives the
+// stored bits, which are enough for a test against null or for identity.
+namespace Memory::Detail {
+
+// In the pointer itself, which is therefore trivially copyable.
+struct InlineStorage {
+  static constexpr bool kStrong = true;
+
+  [[nodiscard]] Word Peek() const { return slot.bits; }
+  void Check([[maybe_unused]] std::string_view target_type) const {
+#if MEMORY_CHECKED
+    if (slot.epoch != thread_state.epoch && HasTarget(slot.bits)) [[unlikely]] {
+      CheckSeen(slot, target_type);
+    }
+#endif
+  }
+  [[nodiscard]] Slot Load() const { return slot; }
+  void Store(Slot value) { slot = value; }
+
+  Slot slot;
+};
+
+// In a cell of the collector's tables. A null pointer needs no cell.
+template <CellKind kKind>
+class CellStorage {
+ public:
+  static constexpr bool kStrong = kKind != CellKind::kWeak;
+
+  constexpr CellStorage() = default;
+  CellStorage(const CellStorage& other) { *this = other; }
+  CellStorage(CellStorage&& other) noexcept { Adopt(std::exchange(other.cell_, nullptr)); }
+  CellStorage& operator=(const CellStorage& other) {  // NOLINT(bugprone-unhandled-self-assignment)
+    Store(other.Load());
+    return *this;
+  }
+  CellStorage& operator=(CellStorage&& other) noexcept {
+    Cell* taken = std::exchange(other.cell_, nullptr);
+    Store({});
+    Adopt(taken);
+    return *this;
+  }
+  // Leaves null behind, so that a global can still be read after its destructor has run.
+  constexpr ~CellStorage() {
+    if (cell_ != nullptr) {
+      ReleaseCell(cell_);
+      *static_cast<Cell* volatile*>(&cell_) = nullptr;
+    }
+  }
+
+  [[nodiscard]] Word Peek() const { return cell_ != nullptr ? cell_->bits : 0; }
+  void Check(std::string_view /*target_type*/) const {}
+  [[nodiscard]] Slot Load() const {
+    if (cell_ == nullptr) return {};
+    if constexpr (kStrong) {
+      if (kChecked || BarrierIsOn()) [[unlikely]]
+        return ReadRoot(cell_);
+    }
+    return {cell_->bits};
+  }
+  void Store(Slot value) {
+    if (value.bits == 0) {
+      if (cell_ != nullptr) ReleaseCell(std::exchange(cell_, nullptr));
+      return;
+    }
+    Cell* cell = AssignCell(cell_, kKind, value.bits);
+    if (cell == nullptr) [[unlikely]]
+      OutOfMemory();
+    Adopt(cell);
+  }
+
+  [[nodiscard]] Cell* GetCell() const { return cell_; }
+
+ private:
+  void Adopt(Cell* cell) {
+    cell_ = cell;
+#if MEMORY_CHECKED
+    if (cell != nullptr) cell->holder = this;
+#endif
+  }
+
+  Cell* cell_ = nullptr;
+};
+
+}  // namespace Memory::Detail

@@ -1,0 +1,233 @@
+#include "reflection/Moving.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "reflection/Layout.h"
+
+namespace Memory::Reflection {
+namespace {
+
+constexpr MoveRule kFine{.kind = MoveKind::kBytes};
+
+MoveRule Stays(StayReason reason, const TypeInfo& culprit) {
+  return {MoveKind::kStaysPut, reason, &culprit};
+}
+
+// The types being judged, outermost first, so that a type which contains itself ends the search.
+struct Path {
+  const TypeInfo* type;
+  const Path* outer;
+
+  static bool Contains(const Path* path, const TypeInfo& type) {
+    return path != nullptr && (path->type == &type || Contains(path->outer, type));
+  }
+};
+
+// The first refusal that `judge(child, instance)` gives for a base, member or part.
+template <class Judge>
+MoveRule JudgeChildren(const TypeInfo& type, void* instance, const Judge& judge) {
+  for (const BaseInfo& base : type.bases) {
+    const MoveRule rule = judge(*base.type, instance != nullptr ? base.upcast(instance) : nullptr);
+    if (!rule.Moves()) return rule;
+  }
+  for (const PropertyInfo& property : type.properties) {
+    auto* const start = static_cast<std::byte*>(instance);
+    const MoveRule rule =
+        judge(*property.type, start != nullptr ? start + property.GetPropertyOffset() : nullptr);
+    if (!rule.Moves()) return rule;
+  }
+  for (const TypeInfo* part : type.parts) {
+    const MoveRule rule = judge(*part, type.shape == Shape::kArray ? instance : nullptr);
+    if (!rule.Moves()) return rule;
+  }
+  return kFine;
+}
+
+bool KeepsPartsOutOfLine(const TypeInfo& type) {
+  return type.shape == Shape::kContainer || type.shape == Shape::kCustom;
+}
+
+// What no declaration overrides: MEMORY_IMMOVABLE inline, or a std::function anywhere.
+MoveRule FindVeto(const TypeInfo& type, bool is_inline, const Path* outer) {
+  if (Path::Contains(outer, type)) return kFine;
+  if (type.shape == Shape::kCallback) return Stays(StayReason::kCallback, type);
+  if (is_inline && type.traits.declared_immovable) {
+    return Stays(StayReason::kDeclaredImmovable, type);
+  }
+  const Path path{&type, outer};
+  return JudgeChildren(type, nullptr, [&](const TypeInfo& child, void* /*instance*/) {
+    return FindVeto(child, is_inline && !KeepsPartsOutOfLine(type), &path);
+  });
+}
+
+bool IsJustBytes(const TypeInfo& type) {
+  if (type.traits.trivially_copyable || type.traits.relocates_as_bytes) return true;
+  return (type.shape == Shape::kArray || type.shape == Shape::kWrapper) &&
+         std::ranges::all_of(type.parts, [](const TypeInfo* part) { return IsJustBytes(*part); });
+}
+
+bool IsDeclaredMovable(const TypeInfo& type) {
+  return type.traits.declared_movable || std::ranges::any_of(type.bases, [](const BaseInfo& base) {
+           return base.type->traits.is_polymorphic && IsDeclaredMovable(*base.type);
+         });
+}
+
+MoveRule JudgeListing(const TypeInfo& type, void* instance) {
+  const bool unknowable = instance == nullptr && HasVirtualBases(type);
+  return unknowable || ListsEverything(type, instance) ? kFine
+                                                       : Stays(StayReason::kUnlistedMembers, type);
+}
+
+enum class Trust : bool { kOnlyWhatIsSeen, kAddressKeptNowhere };
+
+// Whether move-constructing and then destroying the source is harmless.
+MoveRule JudgeMoveAndDestroy(const TypeInfo& type, void* instance, Trust trust, const Path* outer) {
+  if (type.traits.trivially_copyable || Path::Contains(outer, type)) return kFine;
+  const Path path{&type, outer};
+  if (type.shape == Shape::kOpaque) return Stays(StayReason::kNotReflected, type);
+  if (type.shape == Shape::kCustom && !type.traits.has_move_constructor) {
+    return Stays(StayReason::kNoMoveConstructor, type);
+  }
+  if (KeepsPartsOutOfLine(type) && trust == Trust::kAddressKeptNowhere) return kFine;
+  if (type.shape == Shape::kReflected) {
+    if (const MoveRule rule = JudgeListing(type, instance); !rule.Moves()) return rule;
+  }
+  const MoveRule children = JudgeChildren(type, instance, [&](const TypeInfo& child, void* at) {
+    const MoveRule rule = JudgeMoveAndDestroy(child, at, trust, &path);
+    // Elements out of line do not move. They matter only if they might hide the owner's address.
+    return KeepsPartsOutOfLine(type) && rule.reason == StayReason::kNoMoveConstructor ? kFine
+                                                                                      : rule;
+  });
+  if (children.Moves() && type.shape == Shape::kReflected && !type.traits.has_move_constructor) {
+    return Stays(StayReason::kNoMoveConstructor, type);
+  }
+  return children;
+}
+
+MoveRule JudgeByConstructor(const TypeInfo& type, void* instance, Trust trust) {
+  const MoveRule rule = JudgeMoveAndDestroy(type, instance, trust, nullptr);
+  if (!rule.Moves()) return rule;
+  if (IsJustBytes(type)) return {.kind = MoveKind::kBytes};
+  if (type.move_and_destroy == nullptr) return Stays(StayReason::kNoMoveConstructor, type);
+  return {.kind = MoveKind::kMoveConstructor};
+}
+
+MoveRule JudgeAsMember(const TypeInfo& type, void* instance);
+
+MoveRule JudgeMemberwise(const TypeInfo& type, void* instance) {
+  if (type.shape == Shape::kOpaque) {
+    // Too small for a string or a container, or with no destructor to free one.
+    const bool plain = type.size <= sizeof(void*) || type.traits.trivially_destructible;
+    return plain ? MoveRule{.kind = MoveKind::kBytes} : Stays(StayReason::kNotReflected, type);
+  }
+  if (type.shape == Shape::kReflected) {
+    if (const MoveRule rule = JudgeListing(type, instance); !rule.Moves()) return rule;
+  }
+  const MoveRule rule = JudgeChildren(type, instance, [&](const TypeInfo& child, void* at) {
+    const bool is_base = std::ranges::any_of(type.bases, [&](const BaseInfo& base) {
+      return base.type == &child && child.shape == Shape::kReflected;
+    });
+    return is_base ? JudgeMemberwise(child, at) : JudgeAsMember(child, at);
+  });
+  return rule.Moves() ? MoveRule{.kind = MoveKind::kMemberwise} : rule;
+}
+
+// A member of a MEMORY_MOVABLE class moves by its own rule where it has one.
+MoveRule JudgeAsMember(const TypeInfo& type, void* instance) {
+  if (IsJustBytes(type)) return {.kind = MoveKind::kBytes};
+  if (type.shape == Shape::kOpaque || type.shape == Shape::kArray || IsDeclaredMovable(type)) {
+    return JudgeMemberwise(type, instance);
+  }
+  const MoveRule rule = JudgeByConstructor(type, instance, Trust::kAddressKeptNowhere);
+  return rule.Moves() || type.shape != Shape::kReflected ? rule : JudgeMemberwise(type, instance);
+}
+
+template <class Judge>
+MoveKind Remembered(std::atomic<std::uint8_t>& cache, const Judge& judge) {
+  std::uint8_t stored = cache.load(std::memory_order_relaxed);
+  if (stored == 0) [[unlikely]] {
+    stored = static_cast<std::uint8_t>(judge().kind) + 1;
+    cache.store(stored, std::memory_order_relaxed);
+  }
+  return static_cast<MoveKind>(stored - 1);
+}
+
+// Finishes the move of an object whose bytes have been copied `distance` further on.
+void MoveMembers(const TypeInfo& type, std::byte* from, std::ptrdiff_t distance) {
+  const auto move = [distance](const TypeInfo& member, std::byte* address) {
+    if (member.traits.trivially_copyable) return;
+    const MoveKind kind =
+        Remembered(member.cache->move_as_member, [&] { return JudgeAsMember(member, address); });
+    if (kind == MoveKind::kMoveConstructor) member.move_and_destroy(address + distance, address);
+    if (kind == MoveKind::kMemberwise) MoveMembers(member, address, distance);
+  };
+  if (type.shape == Shape::kArray) {
+    const TypeInfo& element = *type.parts[0];
+    for (std::size_t at = 0; at + element.size <= type.size; at += element.size) {
+      move(element, from + at);
+    }
+  } else if (!HasVirtualBases(type)) {
+    ForEachMember(type, from, move);
+  } else {
+    // A shared base is reached once for each path, and must move on the first alone.
+    std::size_t position = 0;
+    ForEachMember(type, from, [&](const TypeInfo& member, std::byte* address) {
+      std::size_t earlier = position++;
+      bool repeated = false;
+      ForEachMember(type, from, [&](const TypeInfo& other, std::byte* other_address) {
+        if (earlier == 0) return;
+        --earlier;
+        repeated |= &other == &member && other_address == address;
+      });
+      if (!repeated) move(member, address);
+    });
+  }
+}
+
+}  // namespace
+
+MoveRule TypeInfo::GetMoveRule(void* instance) const {
+  if (const MoveRule veto = FindVeto(*this, true, nullptr); !veto.Moves()) return veto;
+  if (traits.trivially_copyable) return {.kind = MoveKind::kBytes};
+  if (IsDeclaredMovable(*this)) return JudgeMemberwise(*this, instance);
+  return JudgeByConstructor(*this, instance, Trust::kOnlyWhatIsSeen);
+}
+
+MoveKind MoveKindOf(const TypeInfo& type, void* instance) {
+  return Remembered(type.cache->move_kind, [&] { return type.GetMoveRule(instance); });
+}
+
+void Relocate(const TypeInfo& type, MoveKind kind, void* to, void* from, std::size_t count) {
+  if (kind != MoveKind::kMoveConstructor) std::memcpy(to, from, type.size * count);
+  if (kind == MoveKind::kBytes) return;
+  auto* source = static_cast<std::byte*>(from);
+  const std::ptrdiff_t distance = static_cast<std::byte*>(to) - source;
+  for (; count != 0; --count, source += type.size) {
+    if (kind == MoveKind::kMoveConstructor) {
+      type.move_and_destroy(source + distance, source);
+    } else {
+      MoveMembers(type, source, distance);
+    }
+  }
+}
+
+std::string_view Explain(StayReason reason) {
+  switch (reason) {
+    case StayReason::kNone:
+      return "moves";
+    case StayReason::kDeclaredImmovable:
+      return "is MEMORY_IMMOVABLE";
+    case StayReason::kCallback:
+      return "may hold `this`; use Memory::Function";
+    case StayReason::kNotReflected:
+      return "is not trivially copyable and has no MEMORY_REFLECT";
+    case StayReason::kUnlistedMembers:
+      return "has bases or members that MEMORY_REFLECT does not list";
+    case StayReason::kNoMoveConstructor:
+      return "has no move constructor that is noexcept; add one, or MEMORY_MOVABLE";
+  }
+  return {};
+}
+
+}  // namespace Memory::Reflection

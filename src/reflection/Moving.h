@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cstddef>
+
+#include "reflection/TypeInfo.h"
+
+namespace Memory::Reflection {
+
+// TypeInfo::GetMoveRule, remembered. `instance` is a constructed object of the type.
+MoveKind MoveKindOf(const TypeInfo& type, void* instance);
+
+// Moves `count` adjacent objects by `kind`. What is left at `from` needs no destructor.
+void Relocate(const TypeInfo& type, MoveKind kind, void* to, void* from, std::size_t count);
+
+}  // namespace Memory::Reflection

@@ -1,0 +1,156 @@
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+#include "reflection/Classify.h"
+#include "reflection/Slot.h"
+
+namespace Memory::Reflection {
+
+// Gathers the addresses of an object's pointers. The collector takes them in batches, so one
+// compiled trace function serves marking, updating and verifying alike.
+class Tracer {
+ public:
+  Tracer(const Tracer&) = delete;
+  Tracer& operator=(const Tracer&) = delete;
+
+  // `value` must be the stored member itself: the collector rewrites it after this returns.
+  template <class T>
+  void operator()(T& value);
+
+  void Visit(Slot& slot) {
+    if (next_ == batch_ + kBatchSize) [[unlikely]]
+      Flush();
+    *next_++ = &slot;
+  }
+
+  // Memory that the object owns outside the managed heap; it brings the next collection closer.
+  void CountOwnedBytes(std::size_t bytes) { owned_bytes_ += bytes; }
+
+  void Flush() { Take({batch_, std::exchange(next_, batch_)}); }
+  std::size_t TakeOwnedBytes() { return std::exchange(owned_bytes_, 0); }
+
+ protected:
+  static constexpr std::size_t kBatchSize = 256;
+
+  Tracer() {}  // NOLINT(modernize-use-equals-default): the batch is left uninitialised.
+  ~Tracer() = default;
+  virtual void Take(std::span<Slot* const> slots) = 0;
+
+ private:
+  template <class T>
+  void TraceClass(T& object);
+  template <class T>
+  void TraceWrapper(T& wrapper);
+  template <class T>
+  void TraceContainer(T& container);
+
+  Slot** next_ = batch_;
+  std::size_t owned_bytes_ = 0;
+  Slot* batch_[kBatchSize];
+};
+
+template <class T>
+void Tracer::operator()(T& value) {
+  using Plain = std::remove_cv_t<T>;
+  // Keys and const members are rewritten too: a moved object keeps its identity.
+  [[maybe_unused]] auto& plain = const_cast<Plain&>(value);
+  constexpr Shape kShape = Detail::kShape<Plain>;
+  static_assert(Detail::RefuseUntraceable<Plain>());
+  if constexpr (!Detail::kNeedsTracing<Plain>) {
+    return;
+  } else if constexpr (kShape == Shape::kCustom) {
+    Tracing<Plain>::Trace(plain, *this);
+  } else if constexpr (kShape == Shape::kReflected) {
+    TraceClass(plain);
+  } else if constexpr (kShape == Shape::kArray) {
+    for (auto& element : plain) (*this)(element);
+  } else if constexpr (kShape == Shape::kWrapper) {
+    TraceWrapper(plain);
+  } else {
+    TraceContainer(plain);
+  }
+}
+
+// A shared virtual base is traced once for each path to it; every use of a slot is idempotent.
+template <class T>
+void Tracer::TraceClass(T& object) {
+  [&]<class... Bases>(Detail::TypeList<Bases...>) {
+    ((*this)(*Detail::Access::Upcast<Bases>(__builtin_addressof(object))), ...);
+  }(Detail::Access::Bases<T>());
+  [&]<auto... kPointers>(Detail::MemberList<T, kPointers...>) {
+    ((*this)(object.*kPointers), ...);
+  }(Detail::Access::Members<T>());
+}
+
+template <class T>
+void Tracer::TraceWrapper(T& wrapper) {
+  if constexpr (Detail::Adaptor<T>) {
+    struct Opened : T {
+      static auto& Container(T& adaptor) { return adaptor.*&Opened::c; }
+    };
+    (*this)(Opened::Container(wrapper));
+  } else if constexpr (Detail::IsStd<T>({"optional"})) {
+    if (wrapper.has_value()) (*this)(*wrapper);
+  } else {
+    [&]<class... Types>(Detail::TypeList<Types...>) {
+      const auto trace_part = [&]<std::size_t kIndex, class Part>() {
+        if constexpr (Detail::IsStd<T>({"variant"})) {
+          if (auto* held = get_if<kIndex>(&wrapper)) (*this)(*held);
+        } else if constexpr (!std::is_reference_v<Part>) {
+          (*this)(get<kIndex>(wrapper));
+        }
+      };
+      [&]<std::size_t... kIndices>(std::index_sequence<kIndices...>) {
+        (trace_part.template operator()<kIndices, Types>(), ...);
+      }(std::index_sequence_for<Types...>{});
+    }(typename Detail::Instance<T>::Arguments{});
+  }
+}
+
+template <class T>
+void Tracer::TraceContainer(T& container) {
+  if constexpr (Detail::IsStd<T>({"unique_ptr"})) {
+    if constexpr (Detail::Complete<typename T::element_type> && requires { *container; }) {
+      if (!container) return;
+      CountOwnedBytes(sizeof(typename T::element_type));
+      (*this)(*container);
+    }
+  } else if constexpr (requires { container.begin(); }) {
+    using Element = typename T::value_type;
+    constexpr std::size_t kNodeBytes = sizeof(Element) + 3 * sizeof(void*);
+    if constexpr (Detail::IsStd<T>({"basic_string"})) {
+      if (container.capacity() * sizeof(Element) >= sizeof(T) / 2) {
+        CountOwnedBytes(container.capacity() * sizeof(Element));
+      }
+    } else if constexpr (requires { container.flip(); }) {
+      CountOwnedBytes(container.capacity() / 8);
+    } else if constexpr (requires { container.capacity(); }) {
+      CountOwnedBytes(container.capacity() * sizeof(Element));
+    } else if constexpr (Detail::IsStd<T>({"deque"})) {
+      CountOwnedBytes(container.size() * sizeof(Element));
+    } else if constexpr (requires { container.size(); }) {
+      CountOwnedBytes(container.size() * kNodeBytes);
+    }
+
+    if constexpr (Detail::kHoldsPointers<Element>) {
+      for (auto& element : container) (*this)(element);
+    } else if constexpr (Detail::kNeedsTracing<Element> && requires { container.size(); }) {
+      // Only sizes are wanted here, so a sample stands for the rest and the pause stays short.
+      constexpr std::size_t kSampleSize = 16;
+      const std::size_t before = owned_bytes_;
+      std::size_t sampled = 0;
+      for (auto& element : container) {
+        (*this)(element);
+        if (++sampled == kSampleSize) {
+          owned_bytes_ += (owned_bytes_ - before) / kSampleSize * (container.size() - kSampleSize);
+          break;
+        }
+      }
+    }
+  }
+}
+
+}  // namespace Memory::Reflection

@@ -24,22 +24,24 @@ struct Path {
   }
 };
 
-// The first refusal that `judge(child, instance)` gives for a base, member or part.
+// A base is judged for what it lists; only the whole object shows whether anything is left out.
+enum class Role : bool { kWhole, kBase };
+
+// The first refusal that `judge(child, instance, role)` gives for a base, member or part.
 template <class Judge>
 MoveRule JudgeChildren(const TypeInfo& type, void* instance, const Judge& judge) {
+  auto* const start = static_cast<std::byte*>(instance);
   for (const BaseInfo& base : type.bases) {
-    const MoveRule rule = judge(*base.type, instance != nullptr ? base.upcast(instance) : nullptr);
-    if (!rule.Moves()) return rule;
+    void* const at = start != nullptr ? base.upcast(start) : nullptr;
+    if (const MoveRule rule = judge(*base.type, at, Role::kBase); !rule.Moves()) return rule;
   }
   for (const PropertyInfo& property : type.properties) {
-    auto* const start = static_cast<std::byte*>(instance);
-    const MoveRule rule =
-        judge(*property.type, start != nullptr ? start + property.GetPropertyOffset() : nullptr);
-    if (!rule.Moves()) return rule;
+    void* const at = start != nullptr ? start + property.GetPropertyOffset() : nullptr;
+    if (const MoveRule rule = judge(*property.type, at, Role::kWhole); !rule.Moves()) return rule;
   }
   for (const TypeInfo* part : type.parts) {
-    const MoveRule rule = judge(*part, type.shape == Shape::kArray ? instance : nullptr);
-    if (!rule.Moves()) return rule;
+    void* const at = type.shape == Shape::kArray ? start : nullptr;
+    if (const MoveRule rule = judge(*part, at, Role::kWhole); !rule.Moves()) return rule;
   }
   return kFine;
 }
@@ -56,7 +58,7 @@ MoveRule FindVeto(const TypeInfo& type, bool is_inline, const Path* outer) {
     return Stays(StayReason::kDeclaredImmovable, type);
   }
   const Path path{&type, outer};
-  return JudgeChildren(type, nullptr, [&](const TypeInfo& child, void* /*instance*/) {
+  return JudgeChildren(type, nullptr, [&](const TypeInfo& child, void* /*at*/, Role /*role*/) {
     return FindVeto(child, is_inline && !KeepsPartsOutOfLine(type), &path);
   });
 }
@@ -73,32 +75,34 @@ bool IsDeclaredMovable(const TypeInfo& type) {
          });
 }
 
-MoveRule JudgeListing(const TypeInfo& type, void* instance) {
+bool MayHideMembers(const TypeInfo& type, void* instance, Role role) {
+  if (type.shape != Shape::kReflected || role == Role::kBase) return false;
   const bool unknowable = instance == nullptr && HasVirtualBases(type);
-  return unknowable || ListsEverything(type, instance) ? kFine
-                                                       : Stays(StayReason::kUnlistedMembers, type);
+  return !unknowable && !ListsEverything(type, instance);
 }
 
 enum class Trust : bool { kOnlyWhatIsSeen, kAddressKeptNowhere };
 
 // Whether move-constructing and then destroying the source is harmless.
-MoveRule JudgeMoveAndDestroy(const TypeInfo& type, void* instance, Trust trust, const Path* outer) {
+MoveRule JudgeMoveAndDestroy(const TypeInfo& type, void* instance, Role role, Trust trust,
+                             const Path* outer) {
   if (type.traits.trivially_copyable || Path::Contains(outer, type)) return kFine;
-  const Path path{&type, outer};
   if (type.shape == Shape::kOpaque) return Stays(StayReason::kNotReflected, type);
   if (type.shape == Shape::kCustom && !type.traits.has_move_constructor) {
     return Stays(StayReason::kNoMoveConstructor, type);
   }
   if (KeepsPartsOutOfLine(type) && trust == Trust::kAddressKeptNowhere) return kFine;
-  if (type.shape == Shape::kReflected) {
-    if (const MoveRule rule = JudgeListing(type, instance); !rule.Moves()) return rule;
-  }
-  const MoveRule children = JudgeChildren(type, instance, [&](const TypeInfo& child, void* at) {
-    const MoveRule rule = JudgeMoveAndDestroy(child, at, trust, &path);
+  if (MayHideMembers(type, instance, role)) return Stays(StayReason::kUnlistedMembers, type);
+
+  const Path path{&type, outer};
+  const auto judge = [&](const TypeInfo& child, void* at, Role child_role) {
+    const MoveRule rule = JudgeMoveAndDestroy(child, at, child_role, trust, &path);
     // Elements out of line do not move. They matter only if they might hide the owner's address.
-    return KeepsPartsOutOfLine(type) && rule.reason == StayReason::kNoMoveConstructor ? kFine
-                                                                                      : rule;
-  });
+    const bool harmless =
+        KeepsPartsOutOfLine(type) && rule.reason == StayReason::kNoMoveConstructor;
+    return harmless ? kFine : rule;
+  };
+  const MoveRule children = JudgeChildren(type, instance, judge);
   if (children.Moves() && type.shape == Shape::kReflected && !type.traits.has_move_constructor) {
     return Stays(StayReason::kNoMoveConstructor, type);
   }
@@ -106,7 +110,7 @@ MoveRule JudgeMoveAndDestroy(const TypeInfo& type, void* instance, Trust trust, 
 }
 
 MoveRule JudgeByConstructor(const TypeInfo& type, void* instance, Trust trust) {
-  const MoveRule rule = JudgeMoveAndDestroy(type, instance, trust, nullptr);
+  const MoveRule rule = JudgeMoveAndDestroy(type, instance, Role::kWhole, trust, nullptr);
   if (!rule.Moves()) return rule;
   if (IsJustBytes(type)) return {.kind = MoveKind::kBytes};
   if (type.move_and_destroy == nullptr) return Stays(StayReason::kNoMoveConstructor, type);
@@ -115,32 +119,29 @@ MoveRule JudgeByConstructor(const TypeInfo& type, void* instance, Trust trust) {
 
 MoveRule JudgeAsMember(const TypeInfo& type, void* instance);
 
-MoveRule JudgeMemberwise(const TypeInfo& type, void* instance) {
+MoveRule JudgeMemberwise(const TypeInfo& type, void* instance, Role role) {
   if (type.shape == Shape::kOpaque) {
     // Too small for a string or a container, or with no destructor to free one.
     const bool plain = type.size <= sizeof(void*) || type.traits.trivially_destructible;
     return plain ? MoveRule{.kind = MoveKind::kBytes} : Stays(StayReason::kNotReflected, type);
   }
-  if (type.shape == Shape::kReflected) {
-    if (const MoveRule rule = JudgeListing(type, instance); !rule.Moves()) return rule;
-  }
-  const MoveRule rule = JudgeChildren(type, instance, [&](const TypeInfo& child, void* at) {
-    const bool is_base = std::ranges::any_of(type.bases, [&](const BaseInfo& base) {
-      return base.type == &child && child.shape == Shape::kReflected;
-    });
-    return is_base ? JudgeMemberwise(child, at) : JudgeAsMember(child, at);
-  });
+  if (MayHideMembers(type, instance, role)) return Stays(StayReason::kUnlistedMembers, type);
+  const auto judge = [](const TypeInfo& child, void* at, Role child_role) {
+    const bool opened = child_role == Role::kBase && child.shape == Shape::kReflected;
+    return opened ? JudgeMemberwise(child, at, child_role) : JudgeAsMember(child, at);
+  };
+  const MoveRule rule = JudgeChildren(type, instance, judge);
   return rule.Moves() ? MoveRule{.kind = MoveKind::kMemberwise} : rule;
 }
 
 // A member of a MEMORY_MOVABLE class moves by its own rule where it has one.
 MoveRule JudgeAsMember(const TypeInfo& type, void* instance) {
   if (IsJustBytes(type)) return {.kind = MoveKind::kBytes};
-  if (type.shape == Shape::kOpaque || type.shape == Shape::kArray || IsDeclaredMovable(type)) {
-    return JudgeMemberwise(type, instance);
+  if (type.shape != Shape::kOpaque && type.shape != Shape::kArray && !IsDeclaredMovable(type)) {
+    const MoveRule rule = JudgeByConstructor(type, instance, Trust::kAddressKeptNowhere);
+    if (rule.Moves() || type.shape != Shape::kReflected) return rule;
   }
-  const MoveRule rule = JudgeByConstructor(type, instance, Trust::kAddressKeptNowhere);
-  return rule.Moves() || type.shape != Shape::kReflected ? rule : JudgeMemberwise(type, instance);
+  return JudgeMemberwise(type, instance, Role::kWhole);
 }
 
 template <class Judge>
@@ -190,7 +191,7 @@ void MoveMembers(const TypeInfo& type, std::byte* from, std::ptrdiff_t distance)
 MoveRule TypeInfo::GetMoveRule(void* instance) const {
   if (const MoveRule veto = FindVeto(*this, true, nullptr); !veto.Moves()) return veto;
   if (traits.trivially_copyable) return {.kind = MoveKind::kBytes};
-  if (IsDeclaredMovable(*this)) return JudgeMemberwise(*this, instance);
+  if (IsDeclaredMovable(*this)) return JudgeMemberwise(*this, instance, Role::kWhole);
   return JudgeByConstructor(*this, instance, Trust::kOnlyWhatIsSeen);
 }
 

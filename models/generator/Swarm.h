@@ -1,0 +1,56 @@
+#pragma once
+
+// Swarm testing: each program draws on its own random subset of the operations, types, registers
+// and choices. A uniform mix would undo its own work, and would almost never repeat a rare
+// operation on one object.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "models/generator/Random.h"
+#include "models/program/Operations.h"
+#include "models/program/Program.h"
+
+namespace Models {
+
+class Swarm {
+ public:
+  explicit Swarm(Random& random);
+
+  // Makes later draws likely to act on what this operation leaves in a register.
+  void Notice(const Operation& operation);
+
+  // Whatever is drawn fits in bytes.
+  Operation DrawOperation();
+  uint64_t DrawOperand(const OperandInfo& operand);
+  Operands DrawHeap();
+
+ private:
+  // Repeats are allowed, and weight the draw. Once full, the oldest value goes.
+  class Bag {
+   public:
+    void Add(uint64_t value) { values_[added_++ % values_.size()] = static_cast<uint8_t>(value); }
+    [[nodiscard]] bool IsEmpty() const { return added_ == 0; }
+    uint64_t Draw(Random& random) const;
+
+   private:
+    std::array<uint8_t, 16> values_ = {};
+    size_t added_ = 0;
+  };
+
+  Opcode DrawOpcode();
+  uint64_t DrawWord();
+
+  Random& random_;
+  std::array<uint32_t, kOpcodes> cumulative_weights_ = {};
+  Bag types_;
+  Bag registers_;
+  Bag filled_registers_;
+  uint64_t usual_slots_;
+  uint64_t habits_;  // Seeds which choices this swarm always makes the same way.
+};
+
+Program GenerateProgram(Random& random, size_t operations);
+
+}  // namespace Models

@@ -73,7 +73,7 @@ bool Evacuator::Move(Accessor& object, std::size_t size, Budget& budget) {
   heap_.shell = heap_.shell_copy = nullptr;
   heap_.pools.TurnIntoMarker(object, size, *copy);
   ++moved_objects_;
-  if constexpr (kChecked) CheckNoPointerToOldBlock(*copy, object, size);
+  if (kChecked) CheckNoPointerToOldBlock(*copy, object, size);
   budget.Spend(1, size / kGranule + (kind == MoveKind::kBytes ? 4 : 64 * count));
   return true;
 }

@@ -139,9 +139,9 @@ TEST_F(AllocatorTest, ThreadsReleaseEachOthersObjects) {
   constexpr std::size_t kRounds = 5000;
   std::atomic<std::string*> shared = nullptr;
   {
-    std::vector<std::jthread> threads;
-    for (std::size_t thread = 0; thread < kThreads; ++thread) {
-      threads.emplace_back([&] {
+    std::vector<std::jthread> threads(kThreads);
+    for (std::jthread& thread : threads) {
+      thread = std::jthread([&] {
         for (std::size_t i = 0; i < kRounds; ++i) xdelete(shared.exchange(xnew<std::string>("x")));
       });
     }

@@ -67,6 +67,12 @@ memory_test(
     deps = [":allocator"],
 )
 
+# Clang's ThreadSanitizer defines the global operators itself, so no program can.
+NOT_UNDER_TSAN = select({
+    "//tools/toolchain:tsan": ["@platforms//:incompatible"],
+    "//conditions:default": [],
+})
+
 # Compiles the allocator afresh, so that the flags apply to it too.
 memory_test(
     name = "global_new_test",
@@ -74,12 +80,19 @@ memory_test(
         "GlobalNew.cc",
         "GlobalNewTest.cc",
     ],
-    both_builds = True,
     copts = [
         "-fno-exceptions",
         "-fno-rtti",
     ],
+    target_compatible_with = NOT_UNDER_TSAN,
     deps = [":private_headers"],
+)
+
+variant_test(
+    name = "global_new_test_unchecked",
+    binary = "global_new_test",
+    mode = "opt",
+    target_compatible_with = NOT_UNDER_TSAN,
 )
 
 # AddressSanitizer displaces the canaries, so these run the tests checked and with no sanitizer.

@@ -40,7 +40,7 @@ T* Opaque(T* pointer) {
   return hidden;
 }
 
-void Write(void* block, std::ptrdiff_t offset) {
+[[maybe_unused]] void Write(void* block, std::ptrdiff_t offset) {
   static_cast<volatile char*>(Opaque(block))[offset] = 1;
 }
 
@@ -51,7 +51,7 @@ void DeleteTwice(T* object) {
   xdelete(copy);
 }
 
-void* Released(std::size_t size) {
+[[maybe_unused]] void* Released(std::size_t size) {
   void* block = xxalloc(size);
   void* copy = Opaque(block);
   xxrelease(block);
@@ -74,7 +74,8 @@ testing::Matcher<const std::string&> Exactly(std::string text) {
 }
 
 // Our own message, or the sanitizer's name for the same misuse.
-testing::Matcher<const std::string&> Says(const std::string& ours, const std::string& sanitizers) {
+[[maybe_unused]] testing::Matcher<const std::string&> Says(const std::string& ours,
+                                                           const std::string& sanitizers) {
   if (MEMORY_ASAN) return testing::HasSubstr("Sanitizer: " + sanitizers);
   return Exactly(ours + "\n");
 }

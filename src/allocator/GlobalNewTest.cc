@@ -74,9 +74,9 @@ TEST(GlobalNewTest, DeletesThroughASecondBaseWithoutRtti) {
 
 TEST(GlobalNewTest, ThreadsComeAndGo) {
   const AllocationCounts counts = Count([] {
-    std::vector<std::jthread> threads;
-    for (int thread = 0; thread < 4; ++thread) {
-      threads.emplace_back([] {
+    std::vector<std::jthread> threads(4);
+    for (std::jthread& thread : threads) {
+      thread = std::jthread([] {
         thread_local std::vector<std::string> released_at_thread_exit;
         released_at_thread_exit.resize(1000, std::string(100, 'x'));
       });

@@ -1,6 +1,5 @@
 #include "allocator/Misuse.h"
 
-#include <algorithm>
 #include <array>
 #include <string_view>
 
@@ -23,11 +22,10 @@ std::string_view TypeInLabel(const char* label) {
 auto Describe(const BlockInfo& block) {
   constexpr std::size_t kLongestType = 400;
   std::array<char, kLongestType + 112> text{};
-  const std::string_view type = TypeInLabel(block.type);
+  const std::string_view type = TypeInLabel(block.type).substr(0, kLongestType);
   std::snprintf(text.data(), text.size(), "allocation #%llu (%.*s, %zu bytes at %p)",
-                static_cast<unsigned long long>(block.number),
-                static_cast<int>(std::min(type.size(), kLongestType)), type.data(), block.size,
-                block.address);
+                static_cast<unsigned long long>(block.number), static_cast<int>(type.size()),
+                type.data(), block.size, block.address);
   return text;
 }
 

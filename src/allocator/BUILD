@@ -67,9 +67,17 @@ memory_test(
     deps = [":allocator"],
 )
 
+# Stands for @platforms//:incompatible, which needs a download.
+constraint_setting(name = "possibility")
+
+constraint_value(
+    name = "impossible",
+    constraint_setting = ":possibility",
+)
+
 # Clang's ThreadSanitizer defines the global operators itself, so no program can.
 NOT_UNDER_TSAN = select({
-    "//tools/toolchain:tsan": ["@platforms//:incompatible"],
+    "//tools/toolchain:tsan": [":impossible"],
     "//conditions:default": [],
 })
 

@@ -1,0 +1,55 @@
+load("//tools:defs.bzl", "memory_library", "memory_test")
+load("//tools:fuzz.bzl", "cc_fuzz_test")
+
+memory_library(
+    name = "mutator",
+    srcs = ["Mutator.cc"],
+    hdrs = ["Mutator.h"],
+    coverage = False,
+    deps = [
+        "//models/generator:swarm",
+        "//models/program",
+        "//models/program:bytes",
+    ],
+)
+
+memory_test(
+    name = "mutator_test",
+    size = "small",
+    srcs = ["MutatorTest.cc"],
+    deps = [
+        ":mutator",
+        "//models/program:text",
+    ],
+)
+
+cc_fuzz_test(
+    name = "collector_fuzz",
+    size = "small",
+    srcs = ["CollectorFuzz.cc"],
+    corpus = glob(["corpus/*"]),
+    coverage = False,
+    visibility = [
+        "//models/faults:__pkg__",
+        "//tools/cli:__pkg__",
+    ],
+    deps = [
+        ":mutator",
+        "//models/program:bytes",
+        "//models/runner:finding",
+        "//models/runner:run",
+        "//tools/system:fmt",
+    ],
+)
+
+memory_test(
+    name = "regressions_test",
+    srcs = ["RegressionsTest.cc"],
+    both_builds = True,
+    data = glob(["regressions/*.trace"]),
+    visibility = ["//tools/cli:__pkg__"],
+    deps = [
+        "//models/runner:input",
+        "//models/runner:isolate",
+    ],
+)

@@ -1,0 +1,75 @@
+// The libFuzzer target for the collector: each input is a program.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+#include <string_view>
+
+#include "fuzz/Mutator.h"
+#include "models/program/Bytes.h"
+#include "models/runner/Finding.h"
+#include "models/runner/Run.h"
+
+namespace {
+
+// libFuzzer keeps an input that sets a new one of these, as it does for a new edge.
+[[gnu::used, gnu::section("__libfuzzer_extra_counters")]] uint8_t states[Models::kMaxStates];
+
+// Kept between calls for its storage.
+Models::Program program;
+
+void ReportSpeed() {
+  const Models::Tally tally = Models::TallySoFar();
+  const auto programs = static_cast<double>(tally.Count("programs"));
+  if (programs == 0) return;
+  const auto reached =
+      std::ranges::count_if(tally.states, [](auto& state) { return state.second; });
+  fmt::print(stderr,
+             "{:.0f} programs, {:.0f} a second of processor time; a mean of {:.1f} operations, of "
+             "which {:.1f} had an effect; {} of {} collector states\n",
+             programs, programs * 1e6 / tally.Count("microseconds"),
+             tally.Count("operations") / programs, tally.Count("effective_operations") / programs,
+             reached, tally.states.size());
+  Models::PublishTally();
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
+  // A trace goes beside libFuzzer's own copy of the input.
+  constexpr std::string_view kFlag = "-artifact_prefix=";
+  for (const std::string_view argument : std::span(*argv, *argc)) {
+    if (!argument.starts_with(kFlag)) continue;
+    const std::filesystem::path prefix = argument.substr(kFlag.size());
+    if (prefix.has_parent_path()) Models::SetFindingsFolder(prefix.parent_path());
+  }
+  // Builds the harness's table of states now, so that it is destroyed after the report.
+  Models::TallySoFar();
+  return std::atexit(ReportSpeed);
+}
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  Models::Decode({data, size}, program);
+  const Models::States reached = Models::RunOrDie(program).coverage.states;
+  for (size_t i = 0, count = Models::StateCount(); i < count; ++i) states[i] = reached[i];
+  return 0;
+}
+
+extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max_size,
+                                          unsigned seed) {
+  Models::Random random(seed);
+  Models::Decode({data, size}, program);
+  Fuzz::Mutate(program, random);
+  return Fuzz::EncodeInto(program, {data, max_size});
+}
+
+extern "C" size_t LLVMFuzzerCustomCrossOver(const uint8_t* data, size_t size, const uint8_t* donor,
+                                            size_t donor_size, uint8_t* out, size_t max_size,
+                                            unsigned seed) {
+  Models::Random random(seed);
+  Models::Decode({data, size}, program);
+  Fuzz::CrossOver(program, Models::Decode({donor, donor_size}), random);
+  return Fuzz::EncodeInto(program, {out, max_size});
+}

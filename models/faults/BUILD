@@ -1,0 +1,50 @@
+load("//tools:defs.bzl", "build_variant", "memory_test")
+load(":fault.bzl", "planted_fault")
+
+planted_fault(
+    name = "force-update-only-roots",
+    programs = {
+        "fuzz_replay": {"deps": [
+            "//fuzz:collector_fuzz_lib",
+            "//tools/fuzzing:replay_main",
+        ]},
+        "fuzzer_raw": {
+            "deps": ["//fuzz:collector_fuzz_lib"],
+            "linkopts": ["-fsanitize=fuzzer"],
+            "tags": ["manual"],
+        },
+        "properties": {"deps": [
+            "//properties",
+            "//tools/system:gtest_main",
+        ]},
+        "replay": {"deps": ["//models/runner:replay_main"]},
+    },
+    source = "//src/collector:Evacuator.cc",
+)
+
+build_variant(
+    name = "force-update-only-roots.fuzzer",
+    testonly = True,
+    binary = "force-update-only-roots.fuzzer_raw",
+    checked = True,
+    fuzz = True,
+    tags = ["manual"],
+)
+
+memory_test(
+    name = "failure_path_test",
+    srcs = ["FailurePathTest.cc"],
+    data = [
+        "force-update-only-roots.fuzz_replay",
+        "force-update-only-roots.properties",
+        "force-update-only-roots.replay",
+        "force-update-only-roots.trace",
+        "//models/runner:replay",
+    ],
+    deps = [
+        "//models/program:bytes",
+        "//models/runner:finding",
+        "//models/runner:input",
+        "//tools/cli:fixture",
+    ],
+)

@@ -1,0 +1,38 @@
+#include "models/runner/Files.h"
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+namespace Models {
+namespace {
+
+[[noreturn]] void ThrowFor(const std::filesystem::path& path) {
+  throw std::system_error(errno, std::generic_category(), path.native());
+}
+
+}  // namespace
+
+std::string ReadFile(const std::filesystem::path& path, size_t limit) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) ThrowFor(path);
+  std::string contents;
+  std::array<char, 16384> chunk;
+  while (file && contents.size() < limit) {
+    file.read(chunk.data(), std::min(chunk.size(), limit - contents.size()));
+    contents.append(chunk.data(), file.gcount());
+  }
+  if (file.bad()) ThrowFor(path);
+  return contents;
+}
+
+void WriteFile(const std::filesystem::path& path, std::string_view contents) {
+  std::ofstream file(path, std::ios::binary);
+  file << contents;
+  file.close();
+  if (!file) ThrowFor(path);
+}
+
+}  // namespace Models

@@ -1,0 +1,18 @@
+#pragma once
+
+// Whole files. Each function throws std::system_error with the path and the cause.
+
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace Models {
+
+// Stops after `limit` bytes, so an endless or huge file costs no more than that.
+std::string ReadFile(const std::filesystem::path& path, size_t limit = SIZE_MAX);
+
+void WriteFile(const std::filesystem::path& path, std::string_view contents);
+
+}  // namespace Models

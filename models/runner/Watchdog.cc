@@ -1,0 +1,73 @@
+#include "models/runner/Watchdog.h"
+
+#include <ctime>
+#include <thread>
+#include <utility>
+
+#include "models/harness/Harness.h"
+
+namespace Models {
+namespace {
+
+constexpr std::chrono::milliseconds kTick(100);
+
+// A deadlock uses no processor time, so waiting counts too, at this fraction.
+constexpr int kWaitingDiscount = 30;
+
+std::chrono::nanoseconds ProcessorTime(pthread_t thread) {
+  clockid_t clock = {};
+  timespec time = {};
+  pthread_getcpuclockid(thread, &clock);
+  clock_gettime(clock, &time);
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
+}  // namespace
+
+Watchdog& Watchdog::Get(void (*on_hang)(pthread_t)) {
+  static Watchdog* watchdog = nullptr;
+  // Threads do not survive a fork.
+  [[maybe_unused]] static const int kRegistered =
+      pthread_atfork(nullptr, nullptr, [] { watchdog = nullptr; });
+  if (watchdog == nullptr) watchdog = new Watchdog(on_hang);
+  return *watchdog;
+}
+
+Watchdog::Watchdog(void (*on_hang)(pthread_t)) : on_hang_(on_hang) {
+  std::thread(&Watchdog::Watch, this).detach();
+}
+
+void Watchdog::Begin(std::chrono::milliseconds limit) {
+  const std::lock_guard lock(mutex_);
+  running_ = true;
+  ++runs_;
+  runner_ = pthread_self();
+  limit_ = limit;
+}
+
+void Watchdog::End() {
+  const std::lock_guard lock(mutex_);
+  running_ = false;
+}
+
+void Watchdog::Watch() {
+  std::pair<uint64_t, size_t> place;
+  std::chrono::nanoseconds arrived = {};
+  std::chrono::milliseconds waited = {};
+  for (;; waited += kTick) {
+    std::this_thread::sleep_for(kTick);
+    const std::lock_guard lock(mutex_);
+    if (!running_) continue;
+    const std::pair current(runs_, CurrentRun().operation);
+    const std::chrono::nanoseconds now = ProcessorTime(runner_);
+    if (std::exchange(place, current) != current) {
+      arrived = now;
+      waited = {};
+    } else if (now - arrived > limit_ || waited / kWaitingDiscount > limit_) {
+      on_hang_(runner_);
+      return;
+    }
+  }
+}
+
+}  // namespace Models

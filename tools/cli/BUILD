@@ -1,0 +1,101 @@
+load("//tools:defs.bzl", "build_variant", "memory_binary", "memory_library", "memory_test")
+
+memory_library(
+    name = "process",
+    srcs = ["Process.cc"],
+    hdrs = ["Process.h"],
+)
+
+# CLI11 and the JSON library take several times longer to compile with optimisation and sanitizers,
+# and a newcomer waits for this.
+memory_library(
+    name = "commands",
+    srcs = [
+        "Check.cc",
+        "Command.h",
+        "Duration.cc",
+        "Duration.h",
+        "Evidence.cc",
+        "Evidence.h",
+        "Main.cc",
+        "Output.cc",
+        "Output.h",
+        "Replay.cc",
+        "ReplayJob.cc",
+        "ReplayJob.h",
+        "Stage.cc",
+        "Stage.h",
+        "Workspace.cc",
+        "Workspace.h",
+    ],
+    copts = ["-O0"],
+    features = ["-sanitizers"],
+    deps = [
+        ":process",
+        "//models/program:text",
+        "//models/runner:files",
+        "//models/runner:finding",
+        "//models/runner:input",
+        "//models/runner:tally",
+        "//tools/system:cli11",
+        "//tools/system:fmt",
+        "//tools/system:json",
+    ],
+)
+
+memory_binary(
+    name = "testbed",
+    visibility = ["//visibility:public"],
+    deps = [":commands"],
+)
+
+# What the commands run, as NAME_checked and NAME_unchecked. Each command builds those that it needs.
+[
+    build_variant(
+        name = name + ("_checked" if checked else "_unchecked"),
+        testonly = True,
+        binary = binary,
+        checked = checked,
+        fuzz = name.endswith("fuzzer"),
+        tags = ["manual"],
+    )
+    for name, binary in {
+        "allocator_fuzzer": "//fuzz/allocator:allocator_fuzz_raw",
+        "allocator_properties": "//properties/allocator:allocator_properties",
+        "fuzzer": "//fuzz:collector_fuzz_raw",
+        "properties": "//properties:collector_properties",
+        "regressions": "//fuzz:regressions_test",
+        "replay": "//models/runner:replay",
+    }.items()
+    for checked in [
+        True,
+        False,
+    ]
+]
+
+memory_library(
+    name = "fixture",
+    testonly = True,
+    hdrs = ["Fixture.h"],
+    data = [":testbed"],
+    visibility = ["//models/faults:__pkg__"],
+    deps = [
+        ":process",
+        "//models/runner:files",
+    ],
+)
+
+memory_test(
+    name = "check_test",
+    size = "small",
+    srcs = ["CheckTest.cc"],
+    deps = [":fixture"],
+)
+
+memory_test(
+    name = "replay_test",
+    size = "small",
+    srcs = ["ReplayTest.cc"],
+    data = ["//models/runner:replay"],
+    deps = [":fixture"],
+)

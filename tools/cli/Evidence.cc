@@ -1,0 +1,86 @@
+#include "tools/cli/Evidence.h"
+
+#include <fmt/core.h>
+
+#include <system_error>
+
+#include "models/runner/Files.h"
+#include "models/runner/Input.h"
+#include "tools/cli/ReplayJob.h"
+
+namespace Cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t kShownLogBytes = 8000;
+
+std::optional<Models::Finding> Shrunk(const Job& job, const fs::path& artifact,
+                                      const Workspace& workspace, Scratch& scratch) {
+  const Process shrinker = PrepareReplay(
+      workspace, scratch, Models::ReadInput(artifact, artifact.extension() != ".trace").program,
+      {.build = job.build, .shrink = true});
+  ShowProgress("Shrinking a finding");
+  if (auto finding = ResultOfReplay(shrinker, Run(shrinker))) return finding;
+  std::optional<Models::Finding> original = Models::FromTrace(Models::ReadFile(artifact));
+  if (original) original->log = "This trace held when it was replayed alone; see the job's log.\n";
+  return original;
+}
+
+// Gives the command that replays what was saved, if anything was.
+std::string SaveInput(const Job& job, const std::optional<Models::Finding>& finding,
+                      const std::vector<fs::path>& artifacts, const fs::path& folder,
+                      fs::path& saved) {
+  if (finding) {
+    saved = Models::SaveFinding(*finding, folder);
+    return Models::ReplayCommand(saved);
+  }
+  if (artifacts.empty()) return "";
+  saved = folder / artifacts.front().filename();
+  Models::WriteFile(saved, Models::ReadFile(artifacts.front()));
+  if (job.stage->replayer == nullptr) {
+    return fmt::format("{} --bytes --build {}", Models::ReplayCommand(saved), job.build);
+  }
+  return fmt::format("tools/bazel run --config={} {} -- {}", job.build, job.stage->replayer,
+                     Models::QuoteForShell(saved.native()));
+}
+
+}  // namespace
+
+Evidence KeepEvidence(const Job& job, const Workspace& workspace, Scratch& scratch,
+                      const fs::path& folder) {
+  const std::vector<fs::path> artifacts = job.Artifacts();
+  const std::string log = job.Log();
+  std::optional<Models::Finding> finding;
+  if (job.stage->replayer == nullptr && !artifacts.empty()) {
+    finding = Shrunk(job, artifacts.front(), workspace, scratch);
+  }
+
+  Evidence evidence{"", {{"stage", job.stage->title}, {"build", job.build}}};
+  if (finding) {
+    evidence.text = Models::DescribeFinding(*finding);
+    evidence.json.update(ToJson(*finding));
+  } else {
+    evidence.text = log.substr(log.size() - std::min(log.size(), kShownLogBytes));
+    evidence.json["log"] = evidence.text;
+  }
+
+  try {
+    const fs::path where = fs::absolute(folder).lexically_normal();
+    fs::create_directories(where);
+    fs::path saved = where / job.stage->ProgramFor(job.build);
+    if (const std::string command = SaveInput(job, finding, artifacts, where, saved);
+        !command.empty()) {
+      evidence.text += fmt::format("Saved. To replay it, in the project's root:\n  {}\n", command);
+      evidence.json.update({{"file", saved.native()}, {"replay", command}});
+    }
+    Models::WriteFile(saved.replace_extension(".log"), log);
+    evidence.text += fmt::format("The whole log is in {}\n", saved.native());
+  } catch (const std::system_error& error) {
+    evidence.text += fmt::format("Not saved: {}\n", error.what());
+    evidence.json["not_saved"] = error.what();
+  }
+  return evidence;
+}
+
+}  // namespace Cli

@@ -1,0 +1,57 @@
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <csignal>
+#include <exception>
+#include <iostream>
+#include <map>
+#include <utility>
+
+#include "tools/cli/Command.h"
+#include "tools/cli/Process.h"
+
+namespace {
+
+constexpr std::pair<const char*, Cli::Action (*)(CLI::App&)> kCommands[] = {
+    {"check", Cli::DefineCheck},
+    {"replay", Cli::DefineReplay},
+};
+
+Cli::ExitCode Run(int argc, char** argv) {
+  CLI::App app("Checks the collector against a reference model.", "./testbed");
+  app.footer("Exit status: 0 if all held, 1 for a finding, 2 for bad usage or input.");
+  app.require_subcommand(0, 1);
+  Cli::Output output;
+  std::map<const CLI::App*, Cli::Action> actions;
+  for (const auto& [name, define] : kCommands) {
+    CLI::App* const command = app.add_subcommand(name);
+    actions[command] = define(*command);
+    command->add_flag("--json", output.json, "Print the result as one JSON object");
+  }
+  try {
+    app.parse(argc, argv);
+    if (app.get_subcommands().empty()) {
+      std::cerr << app.help();
+      return Cli::ExitCode::kBadInput;
+    }
+    return actions.at(app.get_subcommands().front())(output);
+  } catch (const CLI::Success& help) {
+    app.exit(help);
+    return Cli::ExitCode::kHeld;
+  } catch (const CLI::ParseError& error) {
+    output.json = std::count(argv, argv + argc, std::string_view("--json")) != 0;
+    return output.Refuse({std::string(error.what()) + "; see --help"});
+  } catch (const std::exception& error) {
+    return output.Refuse({error.what()});
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  return static_cast<int>(Run(argc, argv));
+} catch (const Cli::Interrupted& interrupted) {
+  Cli::ClearProgress();
+  // A shell stops a loop only for a child that the signal itself ended.
+  std::signal(interrupted.signal, SIG_DFL);
+  std::raise(interrupted.signal);
+}

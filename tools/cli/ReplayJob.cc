@@ -1,0 +1,38 @@
+#include "tools/cli/ReplayJob.h"
+
+#include <fmt/core.h>
+
+#include <stdexcept>
+
+#include "models/program/Text.h"
+#include "models/runner/Files.h"
+
+namespace Cli {
+
+std::string ReplayerOf(const std::string& build) { return "replay_" + build; }
+
+Process PrepareReplay(const Workspace& workspace, Scratch& scratch, const Models::Program& program,
+                      const ReplayOptions& options) {
+  const std::filesystem::path folder = scratch.NewFolder();
+  Models::WriteFile(folder / "input.trace", Models::Print(program));
+  const std::chrono::milliseconds limit = options.hang_limit.value_or(HangLimitFor(program));
+  return {
+      .arguments = {workspace.PathOf(ReplayerOf(options.build)), options.shrink ? "shrink" : "run",
+                    folder / "input.trace", std::to_string(limit.count())},
+      .output = folder / "finding",
+      .errors = folder / "log"};
+}
+
+std::optional<Models::Finding> ResultOfReplay(const Process& process, int exit_code) {
+  if (exit_code == 0) return std::nullopt;
+  const std::string log = Models::ReadFile(process.errors);
+  std::optional<Models::Finding> finding = Models::FromTrace(Models::ReadFile(process.output));
+  if (!finding) {
+    throw std::runtime_error(
+        fmt::format("{} exited with {} and no verdict\n{}", process.arguments[0], exit_code, log));
+  }
+  finding->log = log;
+  return finding;
+}
+
+}  // namespace Cli

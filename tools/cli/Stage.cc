@@ -1,0 +1,92 @@
+#include "tools/cli/Stage.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "models/runner/Files.h"
+
+namespace Cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+// The quickest and most exact come first, since the first finding ends the check.
+constexpr Stage kStages[] = {
+    {"collector regressions", "regressions", Stage::kGoogleTest},
+    {"allocator properties", "allocator_properties", Stage::kGoogleTest, 0, nullptr,
+     "//fuzz/allocator:allocator_fuzz_bin"},
+    {"collector properties", "properties", Stage::kGoogleTest, 0.3},
+    {"allocator fuzzing", "allocator_fuzzer", Stage::kLibFuzzer, 0.1, "fuzz/allocator/corpus",
+     "//fuzz/allocator:allocator_fuzz_bin"},
+    {"collector fuzzing", "fuzzer", Stage::kLibFuzzer, 1, "fuzz/corpus"},
+};
+
+uint64_t NumberAfter(const std::string& log, std::string_view label) {
+  const size_t found = log.rfind(label);
+  return found == std::string::npos ? 0 : std::strtoull(&log[found + label.size()], nullptr, 10);
+}
+
+}  // namespace
+
+std::span<const Stage> CheckStages() { return kStages; }
+
+std::string Stage::ProgramFor(const std::string& build) const {
+  return fmt::format("{}_{}", program, build);
+}
+
+Process Job::Prepare(const Workspace& workspace, std::chrono::milliseconds time,
+                     uint32_t seed) const {
+  const fs::path artifacts = folder / "artifacts/";
+  fs::create_directory(artifacts);
+  Process process{.arguments = {workspace.PathOf(stage->ProgramFor(build))},
+                  .environment = {{Models::kTallyVariable, folder / "tally"},
+                                  {"TEST_UNDECLARED_OUTPUTS_DIR", artifacts},
+                                  {"TEST_TMPDIR", folder},
+                                  {"TEST_RANDOM_SEED", std::to_string(seed)},
+                                  {"TESTBED_MILLISECONDS", std::to_string(time.count())}},
+                  .directory = workspace.Root(),
+                  .output = folder / "log"};
+  if (stage->engine == Stage::kGoogleTest) {
+    process.arguments.insert(process.arguments.end(), {"--gtest_fail_fast", "--gtest_brief=1",
+                                                       "--gtest_filter=*", "--gtest_color=no"});
+    return process;
+  }
+  // libFuzzer adds to its first corpus. It takes 0 seconds as no limit, and overruns by one.
+  fs::create_directory(folder / "corpus");
+  const int64_t seconds = std::max<int64_t>(1, time.count() / 1000 - 1);
+  process.arguments.insert(
+      process.arguments.end(),
+      {folder / "corpus", workspace.Root() / stage->corpus, fmt::format("-seed={}", seed),
+       fmt::format("-max_total_time={}", seconds), "-artifact_prefix=" + artifacts.native(),
+       "-timeout=300", "-reload=0", "-print_final_stats=1", "-print_funcs=0", "-verbosity=0"});
+  return process;
+}
+
+std::string Job::Log() const { return Models::ReadFile(folder / "log"); }
+
+Models::Tally Job::Covered() const {
+  Models::Tally tally;
+  if (fs::exists(folder / "tally")) {
+    tally = Models::TallyFromText(Models::ReadFile(folder / "tally"));
+  }
+  if (stage->engine == Stage::kGoogleTest) {
+    tally.counts["tests"] = NumberAfter(Log(), "[  PASSED  ]");
+  } else {
+    tally.counts["inputs"] = NumberAfter(Log(), "stat::number_of_executed_units:");
+  }
+  return tally;
+}
+
+std::vector<fs::path> Job::Artifacts() const {
+  std::vector<fs::path> files;
+  for (const fs::path& file : fs::directory_iterator(folder / "artifacts")) {
+    // libFuzzer also saves inputs that were only slow.
+    if (!file.filename().native().starts_with("slow-unit-")) files.push_back(file);
+  }
+  std::ranges::partition(files, [](const fs::path& file) { return file.extension() == ".trace"; });
+  return files;
+}
+
+}  // namespace Cli

@@ -1,0 +1,50 @@
+#pragma once
+
+// The parts of `check`. Each runs one program in both builds.
+
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <span>
+#include <string>
+
+#include "models/runner/Tally.h"
+#include "tools/cli/Process.h"
+#include "tools/cli/Workspace.h"
+
+namespace Cli {
+
+struct Stage {
+  enum Engine : uint8_t { kGoogleTest, kLibFuzzer };
+
+  const char* title;
+  const char* program;  // Its name in the workspace, less the build.
+  Engine engine;
+  // Its part of the time that is left when it starts. With 0 it runs once, to its end.
+  double share = 0;
+  const char* corpus = nullptr;
+  // The Bazel target that replays its inputs, if they are not programs for the collector.
+  const char* replayer = nullptr;
+
+  [[nodiscard]] std::string ProgramFor(const std::string& build) const;
+};
+
+std::span<const Stage> CheckStages();
+
+// One process of a stage. Everything that it writes goes to its folder.
+struct Job {
+  const Stage* stage;
+  std::string build;
+  std::filesystem::path folder;
+
+  [[nodiscard]] Process Prepare(const Workspace& workspace, std::chrono::milliseconds time,
+                                uint32_t seed) const;
+
+  [[nodiscard]] std::string Log() const;
+  // With the counts "tests" or "inputs", from its engine.
+  [[nodiscard]] Models::Tally Covered() const;
+  // Traces first, then inputs as bytes.
+  [[nodiscard]] std::vector<std::filesystem::path> Artifacts() const;
+};
+
+}  // namespace Cli

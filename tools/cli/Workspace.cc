@@ -1,0 +1,40 @@
+#include "tools/cli/Workspace.h"
+
+#include <unistd.h>
+
+#include <cstdlib>
+#include <stdexcept>
+
+#include "tools/cli/Process.h"
+
+namespace Cli {
+
+namespace fs = std::filesystem;
+
+Workspace::Workspace() {
+  const char* const root = std::getenv("TESTBED_ROOT");
+  if (root == nullptr) throw std::runtime_error("run this through ./testbed, or set TESTBED_ROOT");
+  root_ = fs::absolute(root);
+  const char* const programs = std::getenv("TESTBED_PROGRAMS");
+  prebuilt_ = programs != nullptr;
+  // Bazel puts a package's outputs side by side.
+  programs_ = prebuilt_ ? fs::absolute(programs) : fs::read_symlink("/proc/self/exe").parent_path();
+}
+
+void Workspace::Build(const std::vector<std::string>& names) const {
+  if (!prebuilt_) {
+    // The same build as the launcher's, which made this program.
+    Process bazel{{root_ / "tools/bazel", "build", "--config=asan", "--config=checked",
+                   "--show_result=0", "--ui_event_filters=-info",
+                   isatty(STDERR_FILENO) != 0 ? "--show_progress" : "--noshow_progress"}};
+    for (const std::string& name : names) bazel.arguments.push_back("//tools/cli:" + name);
+    if (Run(bazel) != 0) throw std::runtime_error("the build failed, as shown above");
+  }
+  for (const std::string& name : names) {
+    if (!fs::exists(PathOf(name))) throw std::runtime_error(PathOf(name).native() + " is missing");
+  }
+}
+
+fs::path Workspace::PathOf(const std::string& name) const { return programs_ / name; }
+
+}  // namespace Cli

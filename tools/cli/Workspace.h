@@ -1,0 +1,33 @@
+#pragma once
+
+// The project's checkout, and the programs built from it. The command line holds no collector: it
+// runs these, so it starts at once and outlives any failure.
+
+#include <array>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace Cli {
+
+inline constexpr std::array<const char*, 2> kBuilds = {"checked", "unchecked"};
+
+class Workspace {
+ public:
+  // The checkout is TESTBED_ROOT. If TESTBED_PROGRAMS is set, it is a folder of programs that are
+  // already built.
+  Workspace();
+
+  [[nodiscard]] const std::filesystem::path& Root() const { return root_; }
+
+  // Brings programs up to date. A name is a target of tools/cli/BUILD, such as replay_checked.
+  void Build(const std::vector<std::string>& names) const;
+  [[nodiscard]] std::filesystem::path PathOf(const std::string& name) const;
+
+ private:
+  std::filesystem::path root_;
+  std::filesystem::path programs_;
+  bool prebuilt_;
+};
+
+}  // namespace Cli

@@ -122,7 +122,8 @@ bool Cycle::Move(Budget& budget) {
 
 bool Cycle::Release(Budget& budget) {
   while (!budget.IsSpent()) {
-    bool released = heap_.pools.Supply().ReleaseSome(plan_.spare_bytes) != 0;
+    bool released =
+        heap_.pools.Supply().ReleaseSome(plan_.spare_bytes) != 0 || marker_.ReleaseSome();
     heap_.ForEachTable(
         [&](CellTable& table) { released = released || table.ReleaseSpareSegment(); });
     if (!released) return true;

@@ -5,7 +5,8 @@
 namespace Memory::Internal {
 namespace {
 
-constexpr std::size_t kDestructorEffort = Budget::kEffortBetweenReadings / 2;
+constexpr std::size_t kDestructorEffort = Budget::kEffortBetweenReadings / 4;
+constexpr std::size_t kBatchBytes = 2048;
 
 }  // namespace
 
@@ -19,42 +20,67 @@ double Destroyer::OwnedPerByte() const {
          static_cast<double>(std::max<std::size_t>(destroyed_bytes_, 1));
 }
 
+void Destroyer::Take(std::span<Slot* const> slots) {
+  PrefetchTargets(slots, [](Address /*address*/) { return true; });
+  for (Slot* slot : slots) {
+    if (!HasTarget(slot->bits)) continue;
+    heap_.sightings.Stamp(*slot);
+    slot->bits = Forward(slot->bits);
+    const Accessor& target = BlockOf(slot->bits);
+    if (heap_.pools.IsDead(target)) slot->bits = DeadPointerTo(target);
+  }
+}
+
+bool Destroyer::IsDying(const Accessor& block) const {
+  return block.IsObject() && heap_.pools.IsDead(block);
+}
+
+// Several objects at once, so that their cache misses overlap. An array may be huge, so its
+// elements are prepared one by one.
+void Destroyer::PrepareBatch(Budget& budget) {
+  const Address end = std::min(pool_->end, cursor_ + kBatchBytes);
+  for (Address line = end; line < std::min(pool_->end, end + kBatchBytes); line += kCacheLine) {
+    __builtin_prefetch(reinterpret_cast<void*>(line));
+  }
+  for (prepared_ = cursor_; prepared_ < end;) {
+    const Accessor& block = Accessor::At(prepared_);
+    if (IsDying(block) && !block.Type().is_array) block.Trace(*this);
+    prepared_ = block.End();
+  }
+  Flush();
+  budget.Spend(0, Budget::kEffortBetweenReadings / 2);
+}
+
 // An array is destroyed from its end, an element at a time. True when nothing of it is left.
-bool Destroyer::DestroySome(Accessor& object, Reflection::Tracer& condemner) {
+bool Destroyer::DestroySome(Accessor& object) {
   const std::size_t count = object.Count();
   if (count == 0) return true;
   const ManagedType& type = object.Type();
-  object.Trace(condemner, count - 1, 1);
-  condemner.Flush();
-  if (type.is_array) --object.Array().size;
+  if (type.is_array) {
+    object.Trace(*this, count - 1, 1);
+    Flush();
+    --object.Array().size;
+  }
   type.info->destructor(object.Element(count - 1), 1);
   return count == 1;
 }
 
 bool Destroyer::Run(Budget& budget) {
-  SlotVisitor condemner([this](Slot& slot) {
-    heap_.sightings.Stamp(slot);
-    slot.bits = Forward(slot.bits);
-    const Accessor& target = BlockOf(slot.bits);
-    if (heap_.pools.IsDead(target)) slot.bits = DeadPointerTo(target);
-  });
-
   while (pool_ != nullptr && !budget.IsSpent()) {
     if (cursor_ == 0) {
       const bool has_dying =
           HasDestructors(pool_->space) && Marks::Count(*pool_) != pool_->census.Blocks();
-      cursor_ = has_dying ? pool_->begin : pool_->end;
+      cursor_ = prepared_ = has_dying ? pool_->begin : pool_->end;
       budget.Spend(1, 64);
     }
     while (cursor_ < pool_->end && !budget.IsSpent()) {
+      if (cursor_ == prepared_) PrepareBatch(budget);
       Accessor& block = Accessor::At(cursor_);
-      if (block.IsObject() && heap_.pools.IsDead(block)) {
-        const bool gone = DestroySome(block, condemner);
+      if (IsDying(block)) {
+        const bool gone = DestroySome(block);
         budget.Spend(1, kDestructorEffort);
         if (!gone) continue;
         destroyed_bytes_ += block.Size();
-      } else {
-        budget.Spend(0, 1);
       }
       cursor_ = block.End();
     }
@@ -62,7 +88,7 @@ bool Destroyer::Run(Budget& budget) {
     pool_ = PoolList::Next(*pool_);
     cursor_ = 0;
   }
-  owned_bytes_ += condemner.TakeOwnedBytes();
+  owned_bytes_ += TakeOwnedBytes();
   return pool_ == nullptr;
 }
 

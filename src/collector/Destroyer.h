@@ -7,9 +7,9 @@
 
 namespace Memory::Internal {
 
-// Runs the destructors of unmarked objects. Every dead header and marker stays in place until it
-// has finished, because a dying object's pointers are rewritten from them.
-class Destroyer {
+// Runs the destructors of unmarked objects. First it rewrites each one's pointers, so that those to
+// other dying objects read null. Dead headers and markers stay in place until it has finished.
+class Destroyer final : private Reflection::Tracer {
  public:
   explicit Destroyer(Heap& heap) : heap_(heap) {}
 
@@ -21,11 +21,15 @@ class Destroyer {
   [[nodiscard]] double OwnedPerByte() const;
 
  private:
-  bool DestroySome(Accessor& object, Reflection::Tracer& condemner);
+  void Take(std::span<Slot* const> slots) override;
+  [[nodiscard]] bool IsDying(const Accessor& block) const;
+  void PrepareBatch(Budget& budget);
+  bool DestroySome(Accessor& object);
 
   Heap& heap_;
   Pool* pool_ = nullptr;
-  Address cursor_ = 0;  // Zero before the pool's first block.
+  Address cursor_ = 0;    // Zero before the pool's first block.
+  Address prepared_ = 0;  // Dying objects below this have had their pointers rewritten.
   std::size_t destroyed_bytes_ = 0;
   std::size_t owned_bytes_ = 0;
 };

@@ -7,13 +7,12 @@ namespace Memory::Internal {
 namespace {
 
 // Objects are prefetched a batch ahead of their scan.
-constexpr std::size_t kPrefetchBatch = 16;
-constexpr std::size_t kCacheLine = 64;
+constexpr std::size_t kPrefetchBatch = 32;
+constexpr std::size_t kSlicesPerTurn = 8;
 
 }  // namespace
 
-Marker::Marker(Heap& heap)
-    : heap_(heap), worklist_(heap.pools.Faults(), heap.pools.GetTuning().worklist_limit) {}
+Marker::Marker(Heap& heap) : heap_(heap), worklist_(heap.pools) {}
 
 void Marker::Begin() {
   colour_ = heap_.pools.Colour();
@@ -44,11 +43,12 @@ void Marker::Take(std::span<Slot* const> slots) {
   effort_ += slots.size();
   // A target's header is read only where it might be a marker, so most visits touch one mark bit.
   const bool has_relics = heap_.pools.GetCensus().Relics() != 0;
+  if (has_relics) PrefetchTargets(slots, IsNearRelics);
   for (Slot* slot : slots) {
     if (!HasTarget(slot->bits)) continue;
     heap_.sightings.Stamp(*slot);
     Accessor& target = BlockOf(slot->bits);
-    if (has_relics && Arena::SlotOf(target.Begin()).census.Relics() != 0) {
+    if (has_relics && IsNearRelics(target.Begin()) && !target.IsObject()) {
       Shade(slot->bits);
     } else {
       ShadeInline(target);
@@ -132,15 +132,21 @@ bool Marker::ScanBatches(Budget& budget) {
 }
 
 // Slices wait until the worklist is empty, so that a huge array does not swell it.
-bool Marker::ScanNextSlice() {
+bool Marker::ScanSlices(Budget& budget) {
   Pool* pool = sliced_.Front();
   if (pool == nullptr) return false;
   Accessor& array = Accessor::At(pool->begin);
   const std::size_t length = heap_.pools.SliceLength(array);
+  const auto has_more = [&] {
+    return array.Colour() != colour_ && pool->next_slice * length < array.Count();
+  };
+  const std::size_t wanted = std::min<std::uint64_t>(kSlicesPerTurn, budget.UnitsLeft());
+  std::size_t scanned = 0;
+  for (; scanned < wanted && has_more(); ++scanned) ScanSlice(array, pool->next_slice++, length);
+  Flush();
+  budget.Spend(std::max<std::size_t>(scanned, 1), 16 * scanned + std::exchange(effort_, 0));
+  if (has_more()) return true;
   if (array.Colour() != colour_) {
-    ScanSlice(array, pool->next_slice++, length);
-    Flush();
-    if (pool->next_slice * length < array.Count()) return true;
     // Nothing opened it whole in this cycle, so no raw pointer to all of it remains.
     array.Array().exposed = 0;
     array.SetScanned(colour_);
@@ -166,8 +172,8 @@ bool Marker::RescanNextPool() {
 
 bool Marker::Drain(Budget& budget) {
   while (!budget.IsSpent()) {
-    if (ScanBatches(budget)) continue;
-    if (!ScanNextSlice() && !RescanNextPool()) return true;
+    if (ScanBatches(budget) || ScanSlices(budget)) continue;
+    if (!RescanNextPool()) return true;
     budget.Spend(1, 16 + std::exchange(effort_, 0));
   }
   return false;

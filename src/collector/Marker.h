@@ -29,6 +29,9 @@ class Marker final : private Reflection::Tracer {
   // True when nothing is grey.
   bool Drain(Budget& budget);
 
+  // Returns a piece of the worklist's memory, if it has any to spare.
+  bool ReleaseSome() { return worklist_.ReleaseSpare(); }
+
   // What the objects scanned since Begin own outside the heap.
   std::size_t TakeExternalBytes() { return TakeOwnedBytes(); }
 
@@ -39,7 +42,7 @@ class Marker final : private Reflection::Tracer {
   void Scan(Accessor& object);
   void ScanSlice(Accessor& array, std::size_t slice, std::size_t length);
   bool ScanBatches(Budget& budget);
-  bool ScanNextSlice();
+  bool ScanSlices(Budget& budget);
   bool RescanNextPool();
 
   Heap& heap_;

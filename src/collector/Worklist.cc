@@ -1,19 +1,17 @@
 #include "collector/Worklist.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace Memory::Internal {
 
-Worklist::Worklist(FaultInjector& faults, std::size_t limit) : faults_(faults), limit_(limit) {
+Worklist::Worklist(PoolManager& pools) : pools_(pools), limit_(pools.GetTuning().worklist_limit) {
   Enter(nullptr);
   top_ = begin_;
 }
 
 Worklist::~Worklist() {
-  while (Shrink()) {
+  while (Shrink() || ReleaseSpare()) {
   }
-  std::free(spare_);
 }
 
 void Worklist::Enter(Segment* segment) {
@@ -26,11 +24,15 @@ void Worklist::Enter(Segment* segment) {
 bool Worklist::Grow() {
   const std::size_t held = held_below_ + static_cast<std::size_t>(end_ - begin_);
   if (held == limit_) return false;
-  Segment* segment = std::exchange(spare_, nullptr);
-  if (segment == nullptr && faults_.Allows()) {
-    segment = static_cast<Segment*>(std::malloc(sizeof(Segment)));
+  Segment* segment = spares_;
+  if (segment != nullptr) {
+    spares_ = segment->below;
+  } else {
+    const Pool* slot = pools_.Faults().Allows() ? Arena::Acquire(1, nullptr) : nullptr;
+    if (slot == nullptr) return false;
+    Unpoison(slot->begin, kSlotSize);
+    segment = reinterpret_cast<Segment*>(slot->begin);
   }
-  if (segment == nullptr) return false;
   segment->below = segment_;
   held_below_ = held;
   Enter(segment);
@@ -40,10 +42,18 @@ bool Worklist::Grow() {
 
 bool Worklist::Shrink() {
   if (segment_ == nullptr) return false;
-  std::free(std::exchange(spare_, segment_));
-  held_below_ -= spare_->below != nullptr ? kSegmentCapacity : kFirstCapacity;
-  Enter(spare_->below);
+  Segment* below = std::exchange(segment_->below, spares_);
+  spares_ = segment_;
+  held_below_ -= below != nullptr ? kSegmentCapacity : kFirstCapacity;
+  Enter(below);
   top_ = end_;
+  return true;
+}
+
+bool Worklist::ReleaseSpare() {
+  if (spares_ == nullptr) return false;
+  const auto spare = reinterpret_cast<Address>(std::exchange(spares_, spares_->below));
+  Arena::Release(Arena::SlotOf(spare), 1, !pools_.GetTuning().keep_pages);
   return true;
 }
 

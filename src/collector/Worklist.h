@@ -2,16 +2,16 @@
 
 #include <cstddef>
 
-#include "heap/Accessor.h"
-#include "heap/Scratch.h"
+#include "heap/PoolManager.h"
 
 namespace Memory::Internal {
 
 // A stack of marked objects to scan. It grows and shrinks by segments, so no push or pop is slow,
-// and it may refuse a push: marking then finds the object again by its mark bit.
+// and it may refuse a push: marking then finds the object again by its mark bit. Segments are
+// arena slots, because one call to malloc can stall to tidy up after a million destructors.
 class Worklist {
  public:
-  Worklist(FaultInjector& faults, std::size_t limit);
+  explicit Worklist(PoolManager& pools);
   ~Worklist();
   Worklist(const Worklist&) = delete;
   Worklist& operator=(const Worklist&) = delete;
@@ -29,9 +29,11 @@ class Worklist {
     return *--top_;
   }
 
+  bool ReleaseSpare();
+
  private:
-  static constexpr std::size_t kFirstCapacity = 64;
-  static constexpr std::size_t kSegmentCapacity = 2047;
+  static constexpr std::size_t kFirstCapacity = 128;
+  static constexpr std::size_t kSegmentCapacity = kSlotSize / sizeof(void*) - 1;
 
   struct Segment {
     Segment* below;
@@ -42,11 +44,11 @@ class Worklist {
   bool Shrink();
   void Enter(Segment* segment);
 
-  FaultInjector& faults_;
+  PoolManager& pools_;
   const std::size_t limit_;
   std::size_t held_below_ = 0;
   Segment* segment_ = nullptr;  // Null while in `first_`.
-  Segment* spare_ = nullptr;
+  Segment* spares_ = nullptr;   // Linked by `below`.
   Accessor** begin_ = nullptr;
   Accessor** top_ = nullptr;
   Accessor** end_ = nullptr;

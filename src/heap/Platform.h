@@ -17,6 +17,7 @@ namespace Memory::Internal {
 using Address = std::uintptr_t;
 
 inline constexpr std::size_t kPageSize = 4096;
+inline constexpr std::size_t kCacheLine = 64;
 
 // Address space with no memory behind it. Zero when the OS refuses.
 Address Reserve(std::size_t size);

@@ -109,6 +109,7 @@ Address PoolManager::Bump(Region& region, Space space, std::size_t size, std::si
   region.cursor = at + size;
   ++region.objects;
   Unpoison(at, size);
+  Detail::EraseResidue(at, size);
   return at;
 }
 
@@ -124,6 +125,7 @@ bool PoolManager::Refill(Region& region, Space space, std::size_t size, std::siz
       const Accessor& gap = Accessor::At(pool.begin + pool.first_gap);
       pool.first_gap = static_cast<std::uint32_t>(gap.NextGap());
       if (pool.first_gap == 0) pool.largest_gap = 0;
+      __builtin_prefetch(reinterpret_cast<void*>(pool.begin + pool.first_gap), 1);
       const Address end = gap.Begin() + gap.GapSize();
       if (AlignBlock(gap.Begin(), alignment) + size <= end) return use(gap.Begin(), end);
     }

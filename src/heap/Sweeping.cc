@@ -65,6 +65,10 @@ void PoolManager::RebuildGaps(Pool& pool) {
     last_gap = &Accessor::At(begin);
   };
 
+  Marks::ForEach(pool, [](const Accessor& block) {
+    __builtin_prefetch(&block);
+    __builtin_prefetch(reinterpret_cast<void*>(block.Begin() + kCacheLine), 1);
+  });
   Address cursor = pool.begin;
   std::size_t occupied = 0;
   std::size_t largest_need = 0;

@@ -136,6 +136,7 @@ void Tracer::TraceContainer(T& container) {
     }
 
     if constexpr (Detail::kHoldsPointers<Element>) {
+      if constexpr (requires { container.data(); }) __builtin_prefetch(container.data(), 1);
       for (auto& element : container) (*this)(element);
     } else if constexpr (Detail::kNeedsTracing<Element> && requires { container.size(); }) {
       // Only sizes are wanted here, so a sample stands for the rest and the pause stays short.

@@ -7,11 +7,10 @@ namespace Memory::Internal {
 void Cycle::Begin(const CyclePlan& plan) {
   plan_ = plan;
   moves_cancelled_ = false;
-  moved_before_ = MovedObjects();
   heap_.pools.BeginMarking();
   heap_.sightings.BeginEpoch();
   marker_.Begin();
-  evacuator_.Begin(plan.policy);
+  evacuator_.Begin(plan.policy, plan.force_update);
   stack_.OpenNamed(marker_);
   heap_.open_pins.ForEachTarget([&](Cell& cell) {
     marker_.Shade(cell.bits);

@@ -34,9 +34,7 @@ class Cycle {
   Marker& GetMarker() { return marker_; }
   Stack& GetStack() { return stack_; }
   [[nodiscard]] std::uint64_t MovedObjects() const { return evacuator_.MovedObjects(); }
-  [[nodiscard]] bool LeftMarkers() const {
-    return !plan_.force_update && MovedObjects() != moved_before_;
-  }
+  [[nodiscard]] bool LeftMarkers() const { return !plan_.force_update && evacuator_.HasMoved(); }
   [[nodiscard]] std::size_t ExternalBytes() const { return external_bytes_; }
   [[nodiscard]] double OwnedPerDeadByte() const { return destroyer_.OwnedPerByte(); }
 
@@ -63,7 +61,6 @@ class Cycle {
   bool roots_put_off_ = false;
   bool moves_cancelled_ = false;
   std::size_t external_bytes_ = 0;
-  std::uint64_t moved_before_ = 0;
 };
 
 }  // namespace Memory::Internal

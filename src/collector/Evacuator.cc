@@ -28,8 +28,10 @@ void CheckNoPointerToOldBlock(const Accessor& copy, const Accessor& old, std::si
 
 }  // namespace
 
-void Evacuator::Begin(MovePolicy policy) {
+void Evacuator::Begin(MovePolicy policy, bool force_update) {
   policy_ = policy;
+  force_update_ = force_update;
+  moved_before_ = moved_objects_;
   std::ranges::fill(totals_, Totals{});
   emptied_ = {};
 }
@@ -40,21 +42,27 @@ void Evacuator::Consider(Pool& pool) {
   const bool sparse = policy_ == MovePolicy::kAll ||
                       (policy_ == MovePolicy::kThorough && pool.occupied < capacity / 8 * 7) ||
                       (policy_ == MovePolicy::kSparse && pool.occupied < capacity / 2);
-  if (!sparse || !IsMovable(pool.space) || pool.census.objects == 0) {
+  Totals& totals = totals_[IndexOf(pool.space)];
+  // Until the next cycle frees them, emptied pools only use up room that the program may need.
+  const bool affordable = force_update_ || policy_ == MovePolicy::kAll ||
+                          totals.capacity + capacity <= heap_.pools.Supply().Headroom() / 4;
+  if (!sparse || !affordable || !IsMovable(pool.space) || pool.census.objects == 0) {
     heap_.pools.Offer(pool);
     return;
   }
-  Totals& totals = totals_[IndexOf(pool.space)];
-  ++totals.pools;
+  totals.capacity += capacity;
   totals.occupied += pool.occupied;
   waiting_.PushBack(pool);
 }
 
-// Moving must free a pool, or the last, part-filled one would move in every cycle.
+// Moving must free a pool, or the last, part-filled one would move in every cycle; and enough of
+// the heap to be worth the pass that then updates every pointer.
 bool Evacuator::IsWorthMoving(Space space) const {
+  constexpr std::size_t kLeastShareFreed = 128;
   const Totals& totals = totals_[IndexOf(space)];
-  return policy_ == MovePolicy::kAll ||
-         totals.occupied <= (totals.pools - 1) * heap_.pools.GetTuning().pool_bytes;
+  const std::size_t least_freed = std::max(heap_.pools.GetTuning().pool_bytes,
+                                           heap_.pools.GetCensus().bytes / kLeastShareFreed);
+  return policy_ == MovePolicy::kAll || totals.occupied + least_freed <= totals.capacity;
 }
 
 // False when there is no room for the copy.
@@ -113,10 +121,11 @@ void Evacuator::UpdateMembers(Budget& budget) {
     if (Arena::SlotOf(AddressOf(slot.bits)).census.markers != 0) slot.bits = Forward(slot.bits);
   });
   heap_.pools.ForEachPool([&](const Pool& pool) {
-    if (pool.census.objects == 0) return;
     budget.Spend(pool.census.objects, 0);
-    pool.ForEachBlock([&](const Accessor& block) {
+    pool.ForEachBlock([&](Accessor& block) {
       if (block.IsObject() && block.Type().info->traits.holds_pointers) block.Trace(updater);
+      // It outlasts the markers that are about to be freed, so it must not lead through them.
+      if (block.IsMarker() && block.IsKept()) block.Keep(block.Current());
     });
   });
   updater.Flush();
@@ -124,7 +133,7 @@ void Evacuator::UpdateMembers(Budget& budget) {
 
 void Evacuator::ForceUpdate(Budget& budget) {
   heap_.pools.Flush();
-  if (heap_.pools.GetCensus().markers != 0) {
+  if (HasMoved()) {
     heap_.ForEachTable([](const CellTable& table) {
       table.ForEachTarget([](Cell& cell) { cell.bits = Forward(cell.bits); });
     });

@@ -13,7 +13,7 @@ class Evacuator {
  public:
   explicit Evacuator(Heap& heap) : heap_(heap) {}
 
-  void Begin(MovePolicy policy);
+  void Begin(MovePolicy policy, bool force_update);
 
   // Keeps a swept pool to be emptied, or offers its gaps for allocation.
   void Consider(Pool& pool);
@@ -31,6 +31,7 @@ class Evacuator {
   // One-cycle collection: updates every pointer now, and frees the markers that Run left.
   void ForceUpdate(Budget& budget);
 
+  [[nodiscard]] bool HasMoved() const { return moved_objects_ != moved_before_; }  // Since Begin.
   [[nodiscard]] std::uint64_t MovedObjects() const { return moved_objects_; }
 
  private:
@@ -40,18 +41,20 @@ class Evacuator {
 
   // Of the pools chosen in one space.
   struct Totals {
-    std::size_t pools = 0;
+    std::size_t capacity = 0;
     std::size_t occupied = 0;
   };
 
   Heap& heap_;
   MovePolicy policy_ = MovePolicy::kNone;
+  bool force_update_ = false;
   Totals totals_[Detail::kSpaceCount];
   Queue<Pool> waiting_;
   Queue<Pool> emptied_;
   Pool* source_ = nullptr;
   Address cursor_ = 0;
   std::uint64_t moved_objects_ = 0;
+  std::uint64_t moved_before_ = 0;
 };
 
 }  // namespace Memory::Internal

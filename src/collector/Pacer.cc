@@ -100,8 +100,8 @@ std::optional<CyclePlan> Pacer::DueCycle() {
 // Past its allowance, a cycle's steps double with each further quarter of it, so memory grows
 // only with the logarithm of the shortfall.
 double Pacer::Stretch() const {
-  const auto allowance =
-      static_cast<double>(WithinLimit(std::max(kLeastAllowance, survivors_ + ExternalBytes())));
+  const auto allowance = static_cast<double>(
+      WithinLimit(std::max(kLeastAllowance, 2 * (survivors_ + ExternalBytes()))));
   const double excess = static_cast<double>(pressure_) / allowance - 1;
   constexpr double kMostDoublings = 30;
   return excess > 0 ? std::exp2(std::min(4 * excess, kMostDoublings)) : 1;

@@ -54,8 +54,7 @@ void Stack::OpenNamed(Marker& marker) {
       Marks::Set(block.Begin());
       if (!block.IsMarker()) return;
       Accessor& object = block.Current();
-      block = Accessor::Marker(object.Begin(), block.MarkerSize());
-      block.Keep();
+      block.Keep(object);
       marker.Open(object);
     });
     // KeepAlive(root) leaves the root's cell on the stack.

@@ -118,6 +118,11 @@ class Accessor {
   }
   [[nodiscard]] constexpr bool IsKept() const { return Has(kKept); }
   constexpr void Keep() { bits_ |= kKept; }
+  // Also shortens the chain, so that the markers between can go.
+  void Keep(const Accessor& object) {
+    *this = Marker(object.Begin(), MarkerSize());
+    Keep();
+  }
 
   // This block, or the one at the end of its chain of markers.
   Accessor& Current() {

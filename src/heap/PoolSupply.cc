@@ -27,9 +27,7 @@ std::size_t PoolSupply::CostOf(std::size_t bytes) const {
 
 Pool* PoolSupply::Take(std::size_t bytes) {
   const std::size_t cost = CostOf(bytes);
-  if (cost > limit_ || committed_ - EmptyBytes() > limit_ - cost || !faults_.Allows()) {
-    return nullptr;
-  }
+  if (cost > Headroom() || !faults_.Allows()) return nullptr;
   while (committed_ > limit_ - cost) ReleaseSome(0);
   Pool* pool = Arena::Acquire(SlotsFor(bytes), &owner_);
   if (pool == nullptr && EmptyBytes() != 0) {

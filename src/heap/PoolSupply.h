@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <limits>
 
@@ -31,6 +32,9 @@ class PoolSupply {
   void SetLimit(std::size_t limit) { limit_ = limit; }
   [[nodiscard]] std::size_t CommittedBytes() const { return committed_; }
   [[nodiscard]] std::size_t EmptyBytes() const { return small_bytes_ + large_bytes_; }
+  [[nodiscard]] std::size_t Headroom() const {
+    return limit_ - std::min(limit_, committed_ - EmptyBytes());
+  }
   [[nodiscard]] std::size_t CommittedBy(const Pool& pool) const {
     return CostOf(pool.end - pool.Slot());
   }

@@ -1,0 +1,173 @@
+// How long Step(budget) takes under churn, and whether steps alone give memory back.
+
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "bench/Measure.h"
+#include "memory/Memory.h"
+
+namespace Bench {
+namespace {
+
+using Memory::MakePtr;
+using Memory::ObjectPtr;
+
+constexpr std::chrono::milliseconds kBudget{1};
+
+struct Plain {
+  ObjectPtr<Plain> next;
+  std::array<std::uint64_t, 7> payload{};
+
+  void Link(ObjectPtr<Plain> other) { next = other; }
+  [[nodiscard]] ObjectPtr<Plain> Linked() const { return next; }
+  MEMORY_REFLECT(Plain, next, payload);
+};
+
+struct Temporary {
+  ObjectPtr<Temporary> left;
+  ObjectPtr<Temporary> right;
+  MEMORY_REFLECT(Temporary, left, right);
+};
+
+struct WithVector {
+  std::vector<ObjectPtr<WithVector>> links;
+  std::array<std::uint64_t, 5> payload{};
+
+  void Link(ObjectPtr<WithVector> other) { links.assign(4, other); }
+  [[nodiscard]] ObjectPtr<WithVector> Linked() const { return links.back(); }
+  MEMORY_REFLECT(WithVector, links, payload);
+};
+
+template <class Node>
+ObjectPtr<Node> MakePair(std::size_t tag) {
+  const ObjectPtr<Node> first = MakePtr<Node>();
+  const ObjectPtr<Node> second = MakePtr<Node>();
+  first->Link(second);
+  second->Link(first);
+  second->payload[0] = tag;
+  return first;
+}
+
+void PrintPercentiles(const std::string& clock, std::vector<double> seconds) {
+  std::ranges::sort(seconds);
+  const auto at = [&](double share) {
+    return 1e3 * seconds[static_cast<std::size_t>(share * static_cast<double>(seconds.size() - 1))];
+  };
+  fmt::print("  {:6} ms: median {:.3f}, 99% {:.3f}, 99.9% {:.3f}, worst {:.3f}\n", clock, at(0.5),
+             at(0.99), at(0.999), at(1));
+}
+
+// Each frame replaces 2,000 random pairs and makes 14,000 nodes that die at once, so pools turn
+// sparse and are evacuated. `Table` holds the pairs. Only steps that found work are counted.
+template <class Node, class Table>
+bool Churn(Table& table, std::size_t pairs, std::size_t steps_wanted) {
+  for (std::size_t index = 0; index < pairs; ++index) table[index] = MakePair<Node>(index);
+  Memory::Collect();
+
+  Memory::ICollector& collector = Memory::GetCollector();
+  const Memory::Stats before = collector.GetStats();
+  std::vector<double> cpu;
+  std::vector<double> wall;
+  std::size_t peak = 0;
+  Random random;
+  while (cpu.size() < steps_wanted) {
+    for (int change = 0; change < 2000; ++change) {
+      const std::size_t index = random.Below(pairs);
+      table[index] = MakePair<Node>(index);
+      for (int garbage = 0; garbage < 7; ++garbage) Memory::KeepAlive(MakePtr<Temporary>());
+    }
+    const std::uint64_t steps_before = collector.GetStats().steps;
+    const Stopwatch stopwatch(CLOCK_THREAD_CPUTIME_ID);
+    Memory::Step(kBudget);
+    const Times times = stopwatch.Elapsed();
+    const Memory::Stats stats = collector.GetStats();
+    peak = std::max(peak, stats.committed_bytes);
+    if (stats.steps == steps_before) continue;
+    cpu.push_back(times.cpu);
+    wall.push_back(times.wall);
+  }
+
+  const Memory::Stats after = collector.GetStats();
+  fmt::print(
+      "  {} steps, {} lengthened; {} cycles; {} objects moved; {:.0f} MB live, {:.0f} MB at peak\n",
+      cpu.size(), after.lengthened_steps, after.collections - before.collections,
+      after.moved_objects - before.moved_objects, Megabytes(before.live_bytes), Megabytes(peak));
+  PrintPercentiles("CPU", cpu);
+  PrintPercentiles("clock", wall);
+  for (std::size_t index = 0; index < pairs; ++index) {
+    if (table[index]->Linked()->payload[0] != index) return false;
+  }
+  return true;
+}
+
+template <class Node>
+bool ChurnArray(std::size_t objects, std::size_t steps) {
+  const Memory::RootPtr table = Memory::MakeArray<ObjectPtr<Node>>(objects / 2);
+  return Churn<Node>(table, objects / 2, steps);
+}
+
+bool ChurnVector(std::size_t objects, std::size_t steps) {
+  const Memory::RootPtr table = MakePtr<Memory::Vector<ObjectPtr<Plain>>>(objects / 2);
+  return Churn<Plain>(*table, objects / 2, steps);
+}
+
+bool ChurnRoots(std::size_t objects, std::size_t steps) {
+  std::vector<Memory::RootPtr<Plain>> table(objects / 2);
+  return Churn<Plain>(table, objects / 2, steps);
+}
+
+bool Shrink(std::size_t objects, std::size_t steps) {
+  const Memory::RootPtr table = Memory::MakeArray<ObjectPtr<Plain>>(objects);
+  for (ObjectPtr<Plain>& entry : table) entry = MakePtr<Plain>();
+  const std::size_t full = ResidentBytes();
+  Random random;
+  for (ObjectPtr<Plain>& entry : table) {
+    if (random.Below(10) != 0) entry = nullptr;
+  }
+  double worst = 0;
+  for (std::size_t step = 0; step < steps; ++step) {
+    const Stopwatch stopwatch(CLOCK_THREAD_CPUTIME_ID);
+    Memory::Step(kBudget);
+    worst = std::max(worst, stopwatch.Elapsed().cpu);
+  }
+  const Memory::Stats stats = Memory::GetCollector().GetStats();
+  const double live = Megabytes(stats.live_bytes);
+  fmt::print("  resident {:.1f} MB, then {:.1f} MB; live {:.1f} MB, so the bound is {:.1f} MB\n",
+             Megabytes(full), Megabytes(ResidentBytes()), live, 1.25 * live + 8);
+  fmt::print("  {} of {} steps had work; worst {:.3f} ms of CPU\n", stats.steps, steps,
+             1e3 * worst);
+  return Memory::GetCollector().Verify().ok;
+}
+
+}  // namespace
+}  // namespace Bench
+
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
+  const std::map<std::string, bool (*)(std::size_t, std::size_t)> scenarios = {
+      {"array", Bench::ChurnArray<Bench::Plain>},
+      {"std-vectors", Bench::ChurnArray<Bench::WithVector>},
+      {"vector", Bench::ChurnVector},
+      {"roots", Bench::ChurnRoots},
+      {"shrink", Bench::Shrink},
+  };
+  std::string scenario;
+  std::size_t objects = 1'000'000;
+  std::size_t steps = 10'000;
+  CLI::App app("Times Step(1ms) under churn, or shows memory coming back.");
+  app.add_option("scenario", scenario)->required()->check(CLI::IsMember(scenarios));
+  app.add_option("--objects", objects, "Live objects")->check(CLI::Range(2, 100'000'000));
+  app.add_option("--steps", steps, "Steps to measure")->check(CLI::Range(1, 10'000'000));
+  CLI11_PARSE(app, argc, argv);
+
+  fmt::print("{}, {} objects\n", scenario, objects);
+  if (scenarios.at(scenario)(objects, steps)) return 0;
+  fmt::print(stderr, "the result is wrong\n");
+  return 1;
+}

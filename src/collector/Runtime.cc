@@ -126,6 +126,27 @@ void CheckSeen(const Slot& slot, std::string_view target_type) noexcept {
   if (issuer == nullptr) ReportForeignPointer();
   issuer->GetHeap().sightings.CheckUse(slot, target_type);
 }
+
+void CheckCaptures(const void* closure, std::size_t size) noexcept {
+  Heap& heap = OwnerOf(reinterpret_cast<Word>(closure)).GetHeap();
+  const auto is_gone = [&](Address address) {
+    if (!Internal::Arena::Contains(address)) return false;
+    const auto* owner = Internal::Arena::SlotOf(address).owner.load(std::memory_order_relaxed);
+    if (owner != &heap.pools) return owner == nullptr;
+    const Accessor* block = heap.pools.FindBlock(address);
+    return block == nullptr || !block->IsObject() || heap.pools.IsDead(*block);
+  };
+  const std::span words(static_cast<const Word*>(closure), size / sizeof(Word));
+  for (std::size_t at = 0; at < words.size(); ++at) {
+    // A captured ObjectPtr is followed by its epoch, and has a check of its own.
+    const Word next = at + 1 < words.size() ? words[at + 1] : 0;
+    if (next != 0 && heap.sightings.Issued(next) && next <= heap.sightings.Epoch()) continue;
+    if (!is_gone(words[at]) || !is_gone(words[at] - 1)) continue;
+    Fatal(
+        {"a Function captured a raw pointer, such as `this`, to a managed object that has since "
+         "moved or died. Use Bind with an ObjectPtr, such as PtrFromThis(this)."});
+  }
+}
 #endif
 
 void ReportBadIndex(std::size_t index, std::size_t size) noexcept {

@@ -86,6 +86,11 @@ void Sightings::CheckUse(const Slot& slot, std::string_view target_type) {
            "a PinnedPtr, and step through an array only by [], iterators or data()."});
   }
   if (listed) ReportTraced(slot);
+  if (type.name.find("(lambda at ") != std::string_view::npos ||
+      type.name.find("<lambda(") != std::string_view::npos) {
+    Fatal({"a lambda captured an ObjectPtr<", target_type,
+           ">, which the collector could not see. Pass it to the lambda with Bind."});
+  }
   const Address first = reinterpret_cast<Address>(holder->Element(0));
   const std::string offset = std::to_string((reinterpret_cast<Address>(&slot) - first) % type.size);
   Fatal({type.name, " has an ObjectPtr<", target_type, "> at offset ", offset,

@@ -65,6 +65,13 @@ template <class T>
 struct BoundAs : std::type_identity<T> {};
 template <class T>
 struct BoundAs<RootPtr<T>> : std::type_identity<ObjectPtr<T>> {};
+template <class T>
+  requires(Reflection::Detail::Complete<T>)
+struct BoundAs<T*> : std::type_identity<T*> {
+  static_assert(!Reflection::Detail::MentionsReflection<std::remove_cv_t<T>>(),
+                "Bind cannot trace a raw pointer to a reflected class. Pass an ObjectPtr, such as "
+                "PtrFromThis(this).");
+};
 
 }  // namespace Detail
 
@@ -126,6 +133,11 @@ class Function<Result(Args...)> {
 
   template <class Callable>
   static Result Call(void* closure, Args&&... args) {
+    // Padding may hold any residue, so only a closure that has none is examined.
+    if constexpr (kChecked && Reflection::Detail::kShape<Callable> == Reflection::Shape::kOpaque &&
+                  std::has_unique_object_representations_v<Callable>) {
+      Detail::CheckCaptures(closure, sizeof(Callable));
+    }
     return static_cast<Result>(
         Detail::Invoke(*static_cast<Callable*>(closure), std::forward<Args>(args)...));
   }

@@ -42,6 +42,7 @@ template <class T>
 #if MEMORY_ASAN
       __asan_unpoison_memory_region(reinterpret_cast<void*>(block), kBlockSize);
 #endif
+      EraseResidue(block, kBlockSize);
       *reinterpret_cast<Word*>(block) = static_cast<std::uint16_t>(key) | thread_state.birth_bits;
       return reinterpret_cast<void*>(block + kHeaderSize);
     }

@@ -64,6 +64,15 @@ class NoSafePoints {
   NoSafePoints& operator=(const NoSafePoints&) = delete;
 };
 
+// The checked build searches a moved object for its old address, so the bytes that a constructor
+// leaves alone must not hold the pointers of the block's last user.
+inline void EraseResidue([[maybe_unused]] std::uintptr_t block, [[maybe_unused]] std::size_t size) {
+#if MEMORY_CHECKED
+  __builtin_memset(reinterpret_cast<void*>(block), 0, size);
+  asm volatile("" ::: "memory");  // Or g++ drops stores that come before a constructor.
+#endif
+}
+
 // Allocation. These give the payload's address, or null when memory has run out.
 void* AllocateObject(const TypeInfo& type);
 ArrayPrefix* AllocateArray(const TypeInfo& element, std::size_t capacity);
@@ -84,6 +93,8 @@ inline namespace WithoutExceptions {
 [[gnu::cold]] void OpenElement(ArrayPrefix* array, std::size_t index) noexcept;
 [[gnu::cold]] void CheckSeen(const Slot& slot, std::string_view target_type) noexcept;
 
+// Stops the program if a closure holds the address of a managed object that is no longer there.
+void CheckCaptures(const void* closure, std::size_t size) noexcept;
 [[noreturn]] void ReportBadIndex(std::size_t index, std::size_t size) noexcept;
 [[noreturn]] void ReportEmptyFunction() noexcept;
 

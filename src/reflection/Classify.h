@@ -50,26 +50,26 @@ concept Customised = requires(T& value, Tracer& tracer) { Tracing<T>::Trace(valu
 template <class T>
 concept Adaptor = IsStd<T>({"queue", "stack", "priority_queue"});
 
-// Two reflected bases make the name ambiguous, which looks like no reflection. A third
-// declaration tells the cases apart: it is found only when there is no other.
-struct FallbackReflection {
-  using MemoryReflected = void;
-};
+// How many of T and its bases hold MEMORY_REFLECT.
 template <class T>
-struct ReflectionProbe : T, FallbackReflection {
-  ~ReflectionProbe();
-};
+consteval MarkCount CountMarks() {
+  struct Unrelated {};
+  // A class that converts to anything, as JSON values do, tells nothing by converting to a mark.
+  if constexpr (decltype(Access::Conversions<Unrelated, T>(0))::value == MarkCount::kNone) {
+    return decltype(Access::Conversions<AnyMark, T>(0))::value;
+  } else {
+    return std::is_void_v<ReflectedBy<T>> ? MarkCount::kNone : MarkCount::kOne;
+  }
+}
 
 template <class T>
 consteval bool MentionsReflection() {
-  if constexpr (!std::is_void_v<ReflectedBy<T>>) {
-    return true;
-  } else if constexpr (std::is_class_v<T> && !std::is_final_v<T> &&
-                       !std::has_virtual_destructor_v<T>) {
-    return !requires { typename ReflectionProbe<T>::MemoryReflected; };
-  } else {
-    return false;
-  }
+  return CountMarks<T>() != MarkCount::kNone;
+}
+
+template <class... Types>
+consteval bool AnyMentionsReflection(TypeList<Types...>) {
+  return (MentionsReflection<Types>() || ...);
 }
 
 template <class T>
@@ -223,6 +223,10 @@ consteval bool RefuseUntraceable() {
     static_assert(!MentionsPointer<T>(),
                   "The collector cannot see the pointers in this type. Give it MEMORY_REFLECT, "
                   "or specialise Memory::Reflection::Tracing for it.");
+  } else if constexpr (kShape<T> == Shape::kReflected) {
+    static_assert(CountMarks<T>() == MarkCount::kOne || AnyMentionsReflection(Access::Bases<T>()),
+                  "This class does not list its reflected base. Use "
+                  "MEMORY_REFLECT_DERIVED(Class, (Bases), members).");
   } else if constexpr (IsStd<T>({"shared_ptr", "weak_ptr"})) {
     static_assert(!AnyHoldsPointers(KeepIfStored<typename T::element_type>()),
                   "The collector cannot trace through shared ownership. Hold this object by "

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <type_traits>
+#include <utility>
 
 namespace Memory::Reflection {
 
@@ -24,6 +25,13 @@ struct MemberList {
   const char* names[sizeof...(kPointers) + 1];
 };
 
+// Each reflected class converts to a mark of its own. Conversions are inherited and never hidden,
+// so they show reflection in a base that no list names.
+struct AnyMark {};
+template <class T>
+struct Mark : AnyMark {};
+enum class MarkCount { kNone, kOne, kSeveral };
+
 // The one friend of reflected classes, so that the macros work in a private section.
 struct Access {
   template <class T>
@@ -38,6 +46,15 @@ struct Access {
   static auto Immovable(int) -> typename T::MemoryImmovable*;
   template <class T>
   static auto Immovable(...) -> void*;
+
+  template <class Target>
+  static auto Convert(const Target&) -> std::integral_constant<MarkCount, MarkCount::kOne>;
+  template <class Target>
+  static auto Convert(...) -> std::integral_constant<MarkCount, MarkCount::kNone>;
+  template <class Target, class T>
+  static auto Conversions(int) -> decltype(Convert<Target>(std::declval<T&>()));
+  template <class Target, class T>
+  static auto Conversions(...) -> std::integral_constant<MarkCount, MarkCount::kSeveral>;
 
   template <class T>
   static constexpr auto Members() {
@@ -80,6 +97,7 @@ using ImmovableBy = std::remove_pointer_t<decltype(Access::Immovable<T>(0))>;
                                                                             Type, __VA_ARGS__)>{   \
         {MEMORY_DETAIL_EACH(MEMORY_DETAIL_NAME, Type, __VA_ARGS__) nullptr}};                      \
   }                                                                                                \
+  [[maybe_unused]] operator ::Memory::Reflection::Detail::Mark<Type>() const { return {}; }        \
   using MemoryBases [[maybe_unused]] =                                                             \
       ::Memory::Reflection::Detail::TypeList<MEMORY_DETAIL_UNWRAP bases>;                          \
   using MemoryReflected [[maybe_unused]] = Type

@@ -19,9 +19,9 @@ enum class Oracle : uint8_t {
   kAccounting,
   kProgress,
 };
-inline constexpr std::string_view kOracleNames[] = {
-    "graph",     "liveness",  "lifetime",   "dangling",
-    "signature", "structure", "accounting", "progress"};
+inline constexpr std::string_view kOracleNames[] = {"graph",      "liveness",  "lifetime",
+                                                    "dangling",   "signature", "structure",
+                                                    "accounting", "progress"};
 
 constexpr std::string_view NameOf(Oracle oracle) {
   return kOracleNames[static_cast<size_t>(oracle)];

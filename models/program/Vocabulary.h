@@ -77,6 +77,8 @@ inline constexpr Words kResizingNames = {"size", "reserve", "shrink"};
 enum class Place : uint8_t { kBase, kFirst, kMiddle, kLast, kPast };
 inline constexpr Words kPlaceNames = {"base", "first", "middle", "last", "past"};
 
+inline constexpr Words kAccessNames = {"index", "data"};
+
 enum class Junk : uint8_t { kValue, kNear, kStale, kTagged };
 inline constexpr Words kJunkNames = {"value", "near", "stale", "tagged"};
 
@@ -110,8 +112,8 @@ enum class Stress : uint8_t { kOff, kMoveAll, kCollectAlways, kSmallSteps, kVeri
 inline constexpr Words kStressNames = {"off", "move", "collect", "small", "verify"};
 
 // Heap settings. A size of 0 leaves the library's default.
-inline constexpr Words kPoolNames = {"65536", "4096", "8192", "16384"};
-inline constexpr std::array<size_t, 4> kPoolBytes = {65536, 4096, 8192, 16384};
+inline constexpr Words kPoolNames = {"65536", "4096", "1024", "256"};
+inline constexpr std::array<size_t, 4> kPoolBytes = {65536, 4096, 1024, 256};
 inline constexpr Words kWorklistNames = {"default", "1", "2", "8"};
 inline constexpr std::array<size_t, 4> kWorklistLimits = {0, 1, 2, 8};
 inline constexpr Words kSliceNames = {"default", "16", "64", "256"};

@@ -54,6 +54,13 @@ void Model::EndCycle() {
   }
 }
 
+void Model::CancelCycle() {
+  for (Id id = 1; id <= last_; ++id) {
+    ModelObject& object = objects_[id];
+    if (object.fate == Fate::kMustDie && !object.seen_dying) object.fate = Fate::kMayDie;
+  }
+}
+
 void Model::Revive(Id id) {
   Keep(id);
   KeepEverythingPending();

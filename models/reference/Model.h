@@ -65,6 +65,8 @@ class Model {
   // Follows SafePoint. Whatever is unreachable now must die in this cycle.
   void BeginCycle();
   void EndCycle();
+  // Undoes BeginCycle: the collector found that none was due.
+  void CancelCycle();
   // The program holds `id` again, by locking a weak pointer or in a destructor.
   void Revive(Id id);
 

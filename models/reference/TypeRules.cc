@@ -17,9 +17,7 @@ TypeRules RulesOf(ObjectType type) {
     case kNode:
     case kSecondBase:
     case kVirtualBase:
-    case kFarBase:
     case kSideHolder:
-    case kLarge:
     case kPair:
     case kOptional:
     case kVariant:
@@ -33,15 +31,9 @@ TypeRules RulesOf(ObjectType type) {
     case kMap:
     case kUnorderedMap:
     case kDeep:
-    case kSet:
-    case kUnorderedSet:
-    case kKeyMap:
-    case kUnorderedKeyMap:
-    case kPriorityQueue:
       return {.slots = 4};
     case kStdVector:
     case kList:
-    case kQueue:
     case kStack:
       return {.shape = Shape::kSequence};
     case kWatcher:
@@ -49,20 +41,31 @@ TypeRules RulesOf(ObjectType type) {
 
     // A nothrow move constructor beside the destructor, or MEMORY_MOVABLE.
     case kTracked:
-    case kAligned64:
     case kActor:
     case kMonster:
       return {.slots = 2, .reports_destruction = true};
+    case kAligned64:
+      return {.slots = 1, .reports_destruction = true};
+    case kSet:
+    case kUnorderedSet:
+    case kKeyMap:
+    case kUnorderedKeyMap:
+    case kPriorityQueue:
+      return {.slots = 4, .reports_destruction = true};
 
     // MEMORY_IMMOVABLE; a std::function; a member that is not listed; tracing that promises
-    // nothing about moving.
+    // nothing about moving; too large for any pool.
     case kAnchored:
     case kListener:
     case kUnlisted:
     case kCustom:
+    case kFarBase:
+    case kLarge:
       return {.slots = 2, .may_move = false};
-    // Its move constructor allocates, and so may throw.
+    // A std::deque's move constructor allocates, so a class that holds one has none that is
+    // nothrow.
     case kDeque:
+    case kQueue:
       return {.shape = Shape::kSequence, .may_move = false};
     // An inherited MEMORY_IMMOVABLE; or a destructor with no move constructor, here or in a member.
     case kAnchoredChild:

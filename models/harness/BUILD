@@ -1,0 +1,61 @@
+load("//tools:defs.bzl", "memory_library", "memory_test")
+
+memory_library(
+    name = "outcome",
+    srcs = ["States.cc"],
+    hdrs = [
+        "Outcome.h",
+        "States.h",
+    ],
+    coverage = False,
+    visibility = ["//visibility:public"],
+    deps = [
+        "//models/program",
+        "//models/reference",
+        "//tools/system:fmt",
+    ],
+)
+
+memory_library(
+    name = "harness",
+    srcs = [
+        "BulkHandlers.cc",
+        "CollectorHandlers.cc",
+        "Executor.cc",
+        "GraphHandlers.cc",
+        "GraphWalk.cc",
+        "Handlers.h",
+        "Harness.cc",
+        "HeapChecks.cc",
+        "HeapChecks.h",
+        "Lifetimes.cc",
+        "Objects.cc",
+        "PointerHandlers.cc",
+        "Registers.cc",
+        "SafePoints.cc",
+        "SafePoints.h",
+        "Scripts.cc",
+        "StackHandlers.cc",
+        "World.cc",
+    ],
+    hdrs = [
+        "Executor.h",
+        "GraphWalk.h",
+        "Harness.h",
+        "Lifetimes.h",
+        "Objects.h",
+        "Registers.h",
+        "World.h",
+    ],
+    coverage = False,
+    visibility = ["//visibility:public"],
+    deps = [
+        ":outcome",
+        "//models/harness/types",
+        "//models/program",
+        "//models/reference",
+        "//src/memory",
+        "//src/memory:inspector",
+        "//tools/system:fmt",
+    ],
+)

@@ -1,0 +1,157 @@
+// Operations that make one object or change what it holds.
+
+#include <algorithm>
+#include <cstring>
+
+#include "models/harness/Handlers.h"
+#include "models/harness/Objects.h"
+
+namespace Models {
+namespace {
+
+template <class Predicate>
+Subject OpenSuitable(World& world, size_t start, Predicate suits) {
+  return Open(world, Resolve(world, start, suits));
+}
+
+Subject OpenWithSlots(World& world, size_t start) {
+  return OpenSuitable(world, start, [&](Id id) { return HasSlots(world, id); });
+}
+
+uint64_t Spell(World& world, Pattern pattern, Id of, uint64_t value) {
+  constexpr uint64_t kSignature = Memory::Detail::kMagicSignature;
+  const Trail& trail = world.trails[of];
+  switch (pattern) {
+    case Pattern::kValue:
+      return value;
+    case Pattern::kSignature:
+      return kSignature | (value & ~Memory::Detail::kMagicSignatureMask);
+    case Pattern::kMarker: {
+      const Memory::BlockInfo old = world.inspector.Describe(trail.former_address);
+      return old.state == Memory::BlockState::kMarker ? old.header : kSignature | trail.address;
+    }
+    case Pattern::kHeader:
+      return world.inspector.Describe(trail.address).header;
+    case Pattern::kAddress:
+      return trail.address + static_cast<int8_t>(value);
+  }
+  return value;
+}
+
+void WritePadding(const Subject& subject, uint64_t word) {
+  auto* bytes = reinterpret_cast<std::byte*>(subject.entity);
+  // The top bytes, where the signature is.
+  const uint64_t top = word >> (64 - 8 * Entity::kPaddingBytes);
+  std::memcpy(bytes + Entity::kPaddingOffset, &top, Entity::kPaddingBytes);
+  // An over-aligned type has a whole word of padding before its slots.
+  if (subject.type->object.alignment > alignof(Entity)) {
+    std::memcpy(bytes + sizeof(Entity), &word, sizeof(word));
+  }
+}
+
+}  // namespace
+
+bool DoNew(World& world, const Operands& operands) {
+  Assign(world, operands[0], NewObject(world, As<ObjectType>(operands[1])));
+  return true;
+}
+
+bool DoActor(World& world, const Operands& operands) {
+  const auto [to, with, construct, destroy, move, throws] = operands;
+  world.requested_bytes = BlockBytes(sizeof(Actor));
+  const Ptr actor =
+      Memory::MakePtr<Actor>(Scripts{static_cast<uint8_t>(with), As<Script>(construct),
+                                     As<Script>(destroy), As<Script>(move), throws != 0});
+  Assign(world, to, {Memory::Inspector::Peek(actor)->id, actor});
+  return true;
+}
+
+bool DoStore(World& world, const Operands& operands) {
+  const Value value = ReadSome(world, operands[2]);
+  const Subject holder =
+      OpenSuitable(world, operands[0], [&](Id id) { return CanStore(world, id); });
+  StoreSlot(world, holder, operands[1], value);
+  return static_cast<bool>(holder);
+}
+
+bool DoLoad(World& world, const Operands& operands) {
+  const Subject holder = OpenWithSlots(world, operands[1]);
+  if (holder) Assign(world, operands[0], LoadSlot(world, holder, operands[2]));
+  return static_cast<bool>(holder);
+}
+
+bool DoClear(World& world, const Operands& operands) {
+  const Subject holder = OpenWithSlots(world, operands[0]);
+  StoreSlot(world, holder, operands[1], {});
+  return static_cast<bool>(holder);
+}
+
+bool DoInsert(World& world, const Operands& operands) {
+  const Value value = ReadSome(world, operands[2]);
+  const Subject holder =
+      OpenSuitable(world, operands[0], [&](Id id) { return Grows(ShapeOf(world, id)); });
+  InsertSlot(world, holder, operands[1], value);
+  return static_cast<bool>(holder);
+}
+
+bool DoErase(World& world, const Operands& operands) {
+  const Subject holder = OpenSuitable(
+      world, operands[0], [&](Id id) { return Grows(ShapeOf(world, id)) && HasSlots(world, id); });
+  EraseSlot(world, holder, operands[1]);
+  return static_cast<bool>(holder);
+}
+
+bool DoResize(World& world, const Operands& operands) {
+  const Subject holder = OpenSuitable(world, operands[0], [&](Id id) {
+    return Grows(ShapeOf(world, id)) || ShapeOf(world, id) == Shape::kArray;
+  });
+  Resize(world, holder, operands[1], As<Resizing>(operands[2]));
+  return static_cast<bool>(holder);
+}
+
+bool DoTransfer(World& world, const Operands& operands) {
+  std::optional<size_t> from;
+  const std::optional<size_t> to = Resolve(world, operands[0], [&](Id id) {
+    from = Resolve(world, operands[1], [&](Id other) {
+      return other != id && world.model[other].type == world.model[id].type;
+    });
+    return from.has_value();
+  });
+  if (!to) return false;
+  const Subject source = Open(world, from);
+  Transfer(world, Open(world, to), source, As<Handover>(operands[2]));
+  return true;
+}
+
+bool DoClone(World& world, const Operands& operands) {
+  const Subject source = OpenSome(world, operands[1]);
+  if (!source) return false;
+  const Value clone = NewBareObject(world, world.model[source.id].type);
+  Transfer(world, Open(world, clone), source, As<Handover>(operands[2]));
+  Assign(world, operands[0], clone);
+  return true;
+}
+
+bool DoWrite(World& world, const Operands& operands) {
+  const Subject subject = OpenSome(world, operands[0]);
+  if (!subject) return false;
+  const auto pattern = As<Pattern>(operands[2]);
+  const Id of = world.model.registers[Resolve(world, operands[3]).value_or(0)];
+  const uint64_t word = Spell(world, pattern, of, operands[4]);
+  ModelObject& object = world.model[subject.id];
+  switch (As<Region>(operands[1])) {
+    case Region::kFirst:
+      object.first_word = subject.entity->first_word = word;
+      break;
+    case Region::kPayload:
+      object.payload = subject.entity->payload = word;
+      break;
+    case Region::kPadding:
+      WritePadding(subject, word);
+      return true;
+  }
+  if (pattern > Pattern::kSignature) world.trails[subject.id].holds_address = true;
+  return true;
+}
+
+}  // namespace Models

@@ -1,0 +1,29 @@
+#pragma once
+
+// One function for each operation. Each takes the operands in the order of
+// the table in Operations.cc, and returns whether it found something to act on.
+
+#include "models/harness/World.h"
+
+namespace Models {
+
+using Handler = bool(World& world, const Operands& operands);
+
+// GraphHandlers.cc
+Handler DoNew, DoActor, DoStore, DoLoad, DoClear, DoInsert, DoErase, DoResize, DoTransfer, DoClone,
+    DoWrite;
+// PointerHandlers.cc
+Handler DoCopy, DoDrop, DoCompare, DoCast, DoExpire;
+// StackHandlers.cc
+Handler DoPoint, DoBorrow, DoPut, DoTake, DoJunk;
+// BulkHandlers.cc
+Handler DoArray, DoFit, DoOversize, DoChain, DoFan, DoFill, DoRoots;
+// CollectorHandlers.cc
+Handler DoCollect, DoStart, DoStep, DoUntil, DoFrame, DoLimit, DoFail, DoStress, DoExternal;
+
+template <class Enum>
+Enum As(uint64_t operand) {
+  return static_cast<Enum>(operand);
+}
+
+}  // namespace Models

@@ -1,0 +1,134 @@
+#include "models/harness/HeapChecks.h"
+
+#include <algorithm>
+
+namespace Models {
+namespace {
+
+// What a block may hold from the OS beyond its own bytes, when it has a pool to itself.
+constexpr size_t kLargePoolSlack = 4096;
+
+bool CheckLimit(World& world, const Memory::Stats& stats) {
+  return stats.committed_bytes <= world.committed_ceiling ||
+         world.Fail(Oracle::kAccounting, "committed_bytes is {}, past the limit of {}",
+                    stats.committed_bytes, world.options.heap_limit);
+}
+
+}  // namespace
+
+bool CheckAllocationCounts(World& world, const Memory::Stats& stats) {
+  const Census& expected = world.expected_live;
+  if (stats.live_objects != expected.objects || stats.live_bytes != expected.bytes) {
+    return world.Fail(
+        Oracle::kAccounting,
+        "before the safe point {} objects of {} bytes are live; the model has {} of {}",
+        stats.live_objects, stats.live_bytes, expected.objects, expected.bytes);
+  }
+  return CheckLimit(world, stats);
+}
+
+bool CheckLiveCounts(World& world, const Memory::Stats& stats) {
+  const Census least = world.model.CountUpTo(Fate::kMustLive);
+  const Census most = world.model.CountUpTo(Fate::kMustDie);
+  if (stats.live_objects > most.objects && stats.live_bytes > most.bytes) {
+    return world.Fail(Oracle::kLiveness, "{} objects are live, but only {} may be",
+                      stats.live_objects, most.objects);
+  }
+  if (stats.live_objects < least.objects || stats.live_objects > most.objects ||
+      stats.live_bytes < least.bytes || stats.live_bytes > most.bytes) {
+    return world.Fail(
+        Oracle::kAccounting, "{} objects of {} bytes are live; the model has {} to {} of {} to {}",
+        stats.live_objects, stats.live_bytes, least.objects, most.objects, least.bytes, most.bytes);
+  }
+  if (stats.committed_bytes < stats.live_bytes) {
+    return world.Fail(Oracle::kAccounting, "committed_bytes is {}, less than live_bytes of {}",
+                      stats.committed_bytes, stats.live_bytes);
+  }
+  return CheckLimit(world, stats);
+}
+
+bool CheckFootprint(World& world, const Memory::Stats& stats) {
+  const size_t pool = world.tuning.pool_bytes;
+  size_t packed = 0;
+  size_t apart = 0;
+  for (Id id = 1; id <= world.model.LastId(); ++id) {
+    const ModelObject& object = world.model[id];
+    if (object.fate == Fate::kGone) continue;
+    const TestType& type = TypeOf(object.type);
+    const size_t bytes = object.bytes + (object.is_storage ? type.storage : type.object).alignment;
+    if (bytes - 8 > pool / 4) {
+      apart += bytes + kLargePoolSlack;
+    } else if (RulesOf(object.type).may_move) {
+      packed += bytes;
+    } else {
+      apart += pool;
+    }
+  }
+  for (size_t pin = kFirstPin; pin < kFirstWeak; ++pin) {
+    if (world.model.registers[pin] != kNull) apart += pool;
+  }
+  // Each of the two movable spaces ends in a part-filled pool. The others are over half full.
+  const size_t bound = apart + (packed != 0 ? 2 * packed + 2 * pool : 0);
+  return stats.committed_bytes <= bound ||
+         world.Fail(Oracle::kAccounting, "committed_bytes is {}, but {} live bytes need at most {}",
+                    stats.committed_bytes, stats.live_bytes, bound);
+}
+
+bool CheckDestructors(World& world) {
+  size_t fewest_records = 0;
+  size_t most_records = 0;
+  for (Id id = 1; id <= world.model.LastId(); ++id) {
+    const ModelObject& object = world.model[id];
+    const TypeRules rules = RulesOf(object.type);
+    if (!rules.reports_destruction) continue;
+    if (HasStorage(rules.shape)) {
+      if (object.fate == Fate::kMustLive) fewest_records += object.slots.size();
+      if (object.fate != Fate::kGone) most_records += object.slots.size();
+    } else if (object.fate == Fate::kGone && !world.trails[id].destroyed) {
+      const bool still_there =
+          !world.ending && !object.seen_dying &&
+          world.inspector.Describe(world.trails[id].address).state == Memory::BlockState::kLive;
+      return world.Fail(still_there ? Oracle::kLiveness : Oracle::kLifetime,
+                        "{} was unreachable for a whole cycle and has not been destroyed",
+                        world.Name(id));
+    }
+  }
+  if (world.live_records < fewest_records || world.live_records > most_records) {
+    return world.Fail(Oracle::kLifetime, "{} array elements are alive; the model has {} to {}",
+                      static_cast<std::ptrdiff_t>(world.live_records), fewest_records,
+                      most_records);
+  }
+  return world.live_shells == 0 ||
+         world.Fail(Oracle::kLifetime, "a moved-from shell has not been destroyed");
+}
+
+bool CheckVerifier(World& world) {
+  const Memory::VerifyResult result = world.collector.Verify();
+  return result.ok || world.Fail(Oracle::kStructure, "the verifier says: {}", result.message);
+}
+
+bool CheckRefusal(World& world, uint64_t injected_failures_before) {
+  if (world.inspector.FailedAllocations() != injected_failures_before) {
+    world.Note(Event::kInjectedFailureThrown);
+    return true;
+  }
+  const size_t committed = world.collector.GetStats().committed_bytes;
+  const size_t pool = world.tuning.pool_bytes;
+  const size_t needed = world.requested_bytes > pool / 4
+                            ? std::max(pool, world.requested_bytes + kLargePoolSlack)
+                            : pool;
+  world.Note(Event::kLimitReached);
+  return committed + needed > world.options.heap_limit ||
+         world.Fail(Oracle::kProgress, "std::bad_alloc with memory to spare: {} bytes committed",
+                    committed);
+}
+
+uint64_t WorkBound(const World& world) {
+  const uint64_t objects = world.model.LastId() + 1;
+  const uint64_t one_pass = 1024 + 16 * (objects + world.slots_made) + world.expected_live.bytes;
+  // A worklist that overflows is made up for by passes over the heap.
+  const bool overflows = world.tuning.worklist_limit != SIZE_MAX || world.injecting_failures;
+  return overflows ? one_pass * objects : one_pass;
+}
+
+}  // namespace Models

@@ -1,0 +1,273 @@
+#include "models/harness/SafePoints.h"
+
+#include <algorithm>
+#include <chrono>
+
+#include "models/harness/GraphWalk.h"
+#include "models/harness/HeapChecks.h"
+#include "models/harness/Registers.h"
+
+namespace Models {
+namespace {
+
+using Memory::MovePolicy;
+
+// Destructors and move constructors make only objects that have no scripts, so few are needed.
+constexpr int kFinalCollections = 3;
+// Taking up a pool and its first object may be one piece of work.
+constexpr uint64_t kStepOvershoot = 1;
+
+MovePolicy PolicyFor(const World& world, MoveChoice move) {
+  if (world.moving == Moving::kNever) return MovePolicy::kNone;
+  if (world.Timeless() || move == MoveChoice::kAll) return MovePolicy::kAll;
+  return move == MoveChoice::kNone ? MovePolicy::kNone : MovePolicy::kSparse;
+}
+
+bool IsIdle(const World& world) { return world.CurrentPhase() == Phase::kIdle; }
+
+void BeginModelCycle(World& world) {
+  if (std::ranges::any_of(world.locals, &Local::vague)) {
+    world.Note(Event::kVagueStack);
+  } else {
+    world.model.BeginCycle();
+  }
+  std::ranges::replace(world.taints, Taint::kUntilNextCycle, Taint::kUntilCycleEnds);
+}
+
+void CancelModelCycle(World& world) {
+  world.model.CancelCycle();
+  std::ranges::replace(world.taints, Taint::kUntilCycleEnds, Taint::kUntilNextCycle);
+}
+
+void EndModelCycle(World& world) {
+  world.model.EndCycle();
+  std::ranges::replace(world.taints, Taint::kUntilCycleEnds, Taint::kNone);
+}
+
+// The program uses no local again, but their words stay on the stack, as a real program's would.
+void AbandonLocals(World& world) {
+  for (size_t local = 0; local < kLocals; ++local)
+    SetLocal(world, local, {}, world.stack[local], 0);
+}
+
+// One stretch of collector work: the checks before it, and those after.
+class SafePoint {
+ public:
+  explicit SafePoint(World& world)
+      : world_(world),
+        before_(world.last_stats),
+        work_before_(world.inspector.WorkDone()),
+        failures_before_(world.inspector.FailedAllocations()) {
+    // Reading the statistics settles the allocator's books, which the collector must not rely on.
+    if (world.model.LastId() % 2 == 0) CheckAllocationCounts(world, world.collector.GetStats());
+    world.model.SafePoint();
+    world.in_safe_point = true;
+  }
+
+  [[nodiscard]] bool DidWork() const { return world_.inspector.WorkDone() != work_before_; }
+
+  // `cycles` is how many should have ended. Gives the statistics.
+  Memory::Stats Finish(const WalkRules& rules, uint64_t cycles) {
+    world_.in_safe_point = false;
+    world_.finishing_earlier_cycle = false;
+    if (cycles != 0) EndModelCycle(world_);
+    const Memory::Stats after = world_.last_stats = world_.collector.GetStats();
+    if (world_.Failed()) return after;
+    const WalkResult walk = WalkGraph(world_, rules);
+    world_.outcome.digest = walk.digest;
+    world_.outcome.coverage.collections += cycles;
+    world_.outcome.coverage.objects_moved += after.moved_objects - before_.moved_objects;
+    world_.expected_live = {after.live_objects, after.live_bytes};
+    if (world_.inspector.FailedAllocations() != failures_before_) {
+      world_.Note(Event::kInjectedFailureInCollector);
+    }
+    if (!world_.Failed() && CheckDestructors(world_) && CheckLiveCounts(world_, after) &&
+        CheckCounters(after, walk, cycles)) {
+      CheckVerifier(world_);
+    }
+    return after;
+  }
+
+ private:
+  bool CheckCounters(const Memory::Stats& after, const WalkResult& walk, uint64_t cycles) {
+    if (after.collections - before_.collections != cycles) {
+      return world_.Fail(Oracle::kAccounting, "collections rose by {}, not {}",
+                         after.collections - before_.collections, cycles);
+    }
+    const uint64_t moved = after.moved_objects - before_.moved_objects;
+    const size_t unseen = walk.untracked + after.live_objects - walk.visited;
+    if (moved < walk.moved || (cycles < 2 && moved > walk.moved + unseen)) {
+      return world_.Fail(Oracle::kAccounting, "moved_objects rose by {}, but {} objects moved",
+                         moved, walk.moved);
+    }
+    const uint64_t work = world_.inspector.WorkDone() - work_before_;
+    return work <= (cycles + 1) * WorkBound(world_) ||
+           world_.Fail(Oracle::kProgress, "the collector did {} units of work on {} objects", work,
+                       world_.model.LastId());
+  }
+
+  World& world_;
+  const Memory::Stats before_;
+  const uint64_t work_before_;
+  const uint64_t failures_before_;
+};
+
+void StartCycleIfIdle(World& world, MoveChoice move) {
+  if (!IsIdle(world)) return;
+  BeginModelCycle(world);
+  world.inspector.StartCycle(PolicyFor(world, move));
+  if (IsIdle(world)) world.Fail(Oracle::kProgress, "no cycle starts");
+}
+
+// False if it stopped before it had to, or ran on.
+bool Step(World& world, uint64_t units) {
+  if (world.Failed()) return false;
+  const Phase phase = world.CurrentPhase();
+  const uint64_t work = world.inspector.WorkDone();
+  world.inspector.StepWork(units);
+  ++world.outcome.coverage.steps;
+  const uint64_t done = world.inspector.WorkDone() - work;
+  const bool stopped_early = done < units && world.CurrentPhase() == phase;
+  return (!stopped_early && done <= units + kStepOvershoot) ||
+         world.Fail(Oracle::kProgress, "a step of {} units did {} in the {} phase", units, done,
+                    kPhaseNames[static_cast<size_t>(phase)]);
+}
+
+// Exact or not, one call of Collect.
+void CollectInOnePause(World& world, MoveChoice move, StackChoice stack) {
+  if (stack == StackChoice::kNone) AbandonLocals(world);
+  const bool exact = stack == StackChoice::kNone || world.stack == decltype(world.stack){};
+  const bool was_idle = IsIdle(world);
+  const Id last_id = world.model.LastId();
+  const MovePolicy policy = PolicyFor(world, move);
+  const bool memory_to_spare = !world.injecting_failures && world.options.heap_limit == SIZE_MAX;
+
+  SafePoint safe_point(world);
+  if (world.Failed()) return;
+  world.finishing_earlier_cycle = !was_idle;
+  BeginModelCycle(world);
+  if (policy == MovePolicy::kNone) {
+    world.inspector.Collect(stack == StackChoice::kScan, policy);
+  } else {
+    Memory::Collect(
+        {.scan_stack = stack == StackChoice::kScan, .move_all = policy == MovePolicy::kAll});
+  }
+  if (!IsIdle(world)) world.Fail(Oracle::kProgress, "Collect returned in mid-cycle");
+
+  // Over two cycles an object can move away and back.
+  const bool all_move = exact && was_idle && memory_to_spare && policy == MovePolicy::kAll;
+  const Memory::Stats stats = safe_point.Finish(
+      {.forced_update = true, .must_move_up_to = all_move ? last_id : kNull}, was_idle ? 1 : 2);
+  for (size_t local = 0; local < kLocals; ++local) {
+    if (stack == StackChoice::kNone) world.locals[local].vague = world.stack[local] != 0;
+  }
+  if (world.Failed() || !exact) return;
+  if (const size_t markers = world.inspector.CountMarkers(); markers != 0) {
+    world.Fail(Oracle::kSignature, "{} markers outlive an exact collection", markers);
+  } else if (memory_to_spare && policy != MovePolicy::kNone && world.model.LastId() == last_id) {
+    CheckFootprint(world, stats);
+  }
+}
+
+// Under pressure the pacer lengthens a step, and the clock would then decide where it stops.
+void PublicStep(World& world, Budget budget) {
+  constexpr size_t kNoPressureBelow = size_t{1} << 20;
+  if (budget == Budget::kUnlimited) return Memory::Step();
+  if (budget == Budget::kHour) return Memory::Step(std::chrono::hours(1));
+  Memory::Options options = world.options;
+  if (options.heap_limit != SIZE_MAX ||
+      world.collector.GetStats().external_bytes + world.expected_live.bytes > kNoPressureBelow) {
+    options.stress.smallest_steps = true;
+  }
+  world.collector.Configure(options);
+  Memory::Step(std::chrono::nanoseconds(0));
+  world.collector.Configure(world.options);
+}
+
+void EndHeap(World& world) {
+  world.model.registers = {};
+  world.model.extra_roots.clear();
+  world.model.SafePoint();
+  world.model.BeginCycle();
+  world.ending = true;
+  world.in_safe_point = true;
+  world.heap.reset();
+  world.model.SafePoint();
+  world.model.BeginCycle();
+  world.model.EndCycle();
+  CheckDestructors(world);
+  const auto is_set = [](const auto& pointer) { return static_cast<bool>(pointer); };
+  if (std::ranges::any_of(world.roots, is_set) || std::ranges::any_of(world.pins, is_set) ||
+      std::ranges::any_of(world.weaks, is_set) || std::ranges::any_of(world.extra_roots, is_set)) {
+    world.Fail(Oracle::kDangling, "a root that outlives its heap does not read null");
+  }
+}
+
+}  // namespace
+
+void RunCollect(World& world, MoveChoice move, StackChoice stack) {
+  if (world.moving == Moving::kAsWritten || world.moving == Moving::kOneCycle) {
+    return CollectInOnePause(world, move, stack);
+  }
+  if (stack == StackChoice::kNone) {
+    world.stack = {};
+    AbandonLocals(world);
+  }
+  if (!IsIdle(world)) RunUntil(world, move, Phase::kIdle);
+  RunUntil(world, move, Phase::kIdle);
+}
+
+void RunSteps(World& world, MoveChoice move, size_t units) {
+  if (world.moving == Moving::kOneCycle) return RunCollect(world, move, StackChoice::kScan);
+  SafePoint safe_point(world);
+  StartCycleIfIdle(world, move);
+  if (units != 0) Step(world, units);
+  safe_point.Finish({.leaves_markers = true}, IsIdle(world) ? 1 : 0);
+}
+
+void RunUntil(World& world, MoveChoice move, Phase phase) {
+  if (world.moving == Moving::kOneCycle) return RunCollect(world, move, StackChoice::kScan);
+  SafePoint safe_point(world);
+  StartCycleIfIdle(world, move);
+  while (!IsIdle(world) && world.CurrentPhase() != phase) {
+    const Phase before = world.CurrentPhase();
+    if (!Step(world, WorkBound(world))) break;
+    if (IsIdle(world) || world.CurrentPhase() > before) continue;
+    world.Fail(Oracle::kProgress, "the {} phase does not end",
+               kPhaseNames[static_cast<size_t>(before)]);
+  }
+  safe_point.Finish({.leaves_markers = true}, IsIdle(world) ? 1 : 0);
+}
+
+void RunFrame(World& world, Budget budget) {
+  if (world.Timeless()) return RunSteps(world, MoveChoice::kAll, 1);
+  const bool was_idle = IsIdle(world);
+  SafePoint safe_point(world);
+  if (world.Failed()) return;
+  if (was_idle) BeginModelCycle(world);
+  PublicStep(world, budget);
+  if (was_idle && IsIdle(world) && !safe_point.DidWork()) {
+    CancelModelCycle(world);
+    if (world.options.stress.always_collect) {
+      world.Fail(Oracle::kProgress, "Step did nothing, though a cycle is always due");
+    }
+    safe_point.Finish({.leaves_markers = true}, 0);
+    return;
+  }
+  ++world.outcome.coverage.steps;
+  if (budget == Budget::kUnlimited && !IsIdle(world)) {
+    world.Fail(Oracle::kProgress, "Step() left its cycle unfinished");
+  }
+  safe_point.Finish({.leaves_markers = true}, IsIdle(world) ? 1 : 0);
+}
+
+void RunToTheEnd(World& world) {
+  for (int round = 0; round < kFinalCollections && !world.Failed(); ++round) {
+    CollectInOnePause(world, MoveChoice::kSparse, StackChoice::kNone);
+    const Model& model = world.model;
+    if (model.CountUpTo(Fate::kMustLive).objects == model.CountUpTo(Fate::kMustDie).objects) break;
+  }
+  if (!world.Failed()) EndHeap(world);
+}
+
+}  // namespace Models

@@ -1,0 +1,21 @@
+#pragma once
+
+// Runs the collector, keeps the model's cycle in step with it, and applies the oracles after.
+
+#include "models/harness/World.h"
+
+namespace Models {
+
+void RunCollect(World& world, MoveChoice move, StackChoice stack);
+
+// Each starts a cycle first if there is none.
+void RunSteps(World& world, MoveChoice move, size_t units);
+void RunUntil(World& world, MoveChoice move, Phase phase);
+
+// The public Step, which does what the pacer says is due.
+void RunFrame(World& world, Budget budget);
+
+// Exact collections until destructors stop making objects, then the heap's end.
+void RunToTheEnd(World& world);
+
+}  // namespace Models

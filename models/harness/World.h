@@ -1,0 +1,121 @@
+#pragma once
+
+// Everything that one run of a program holds: the real heap, the model, and what ties them.
+
+#include <fmt/core.h>
+
+#include <array>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "memory/Inspector.h"
+#include "models/harness/Harness.h"
+#include "models/harness/States.h"
+#include "models/harness/types/TestType.h"
+#include "models/reference/Model.h"
+#include "models/reference/TypeRules.h"
+
+namespace Models {
+
+// What the harness has seen of the real object behind a model object.
+struct Trail {
+  Address address = 0;         // As of walk number `walk`.
+  Address former_address = 0;  // Before its last move.
+  uint32_t walk = 0;
+  uint32_t ordinal = 0;  // Its place in that walk.
+  size_t length = 0;     // Of a byte array.
+  std::optional<size_t> hash = std::nullopt;
+  bool destroyed = false;
+  bool holds_address = false;  // A payload that differs from run to run.
+};
+
+// A local variable. Its word on the injected stack is all that the collector sees of it.
+struct Local {
+  Ptr pointer = nullptr;
+  Entity* raw = nullptr;
+  Ptr* borrowed = nullptr;  // A reference to slot `slot` of the block in the model's register.
+  size_t slot = 0;
+  bool vague = false;  // The word may name a block that the model does not know of.
+};
+
+// A root that a throwing constructor was given must read null after the next whole cycle.
+enum class Taint : uint8_t { kNone, kUntilNextCycle, kUntilCycleEnds };
+
+// Kept from one run to the next, so that a passing run allocates almost nothing.
+struct Buffers {
+  Model model;
+  std::vector<Trail> trails;
+  std::vector<Id> walk_order;
+  std::vector<std::pair<Id, Id>> known_order;
+  Sight sight;
+};
+
+inline constexpr size_t kLocals = kFirstPin - kFirstLocal;
+
+struct World {
+  World(const Operands& settings, const RunOptions& run_options, Buffers& reused);
+
+  // Records the first failure. Always false, so that a check can return it.
+  template <class... Args>
+  bool Fail(Oracle oracle, fmt::format_string<Args...> format, Args&&... args) {
+    return Record(oracle, format, fmt::make_format_args(args...));
+  }
+  [[nodiscard]] bool Failed() const { return outcome.failure.has_value(); }
+  [[nodiscard]] std::string Name(Id id) const;
+
+  void Note(size_t state) { outcome.coverage.states.set(state); }
+  void Note(Event event) { Note(EventState(event)); }
+  [[nodiscard]] Phase CurrentPhase() const { return static_cast<Phase>(inspector.GetPhase()); }
+  // Whether to leave out what depends on when the collector runs. See Moving.
+  [[nodiscard]] bool Timeless() const { return moving != Moving::kAsWritten; }
+  // The program has seen that this object will not outlive the cycle.
+  void Condemn(Id id);
+
+  const Moving moving;
+  const Memory::Tuning tuning;
+  Memory::Options options;
+  std::optional<Memory::ScopedHeap> heap;
+  Memory::Inspector inspector;
+  Memory::ICollector& collector;
+
+  // The registers. The model's side of each is in model.registers.
+  std::array<Memory::RootPtr<Entity>, kFirstLocal> roots;
+  std::array<Taint, kFirstLocal> taints = {};
+  std::array<Local, kLocals> locals;
+  std::array<Address, kLocals> stack = {};
+  std::array<Memory::PinnedPtr<Entity>, kFirstWeak - kFirstPin> pins;
+  std::array<Entity*, kFirstWeak - kFirstPin> pinned_addresses = {};
+  std::array<Memory::WeakPtr<Entity>, kRegisters - kFirstWeak> weaks;
+  // In step with model.extra_roots and extra_weak_targets.
+  std::vector<Memory::RootPtr<Entity>> extra_roots;
+  std::vector<Memory::WeakPtr<Entity>> extra_weaks;
+  std::vector<Id> extra_weak_targets;
+
+  Buffers& buffers;
+  Model& model;
+  std::vector<Trail>& trails;  // Indexed by Id.
+  uint32_t walks = 0;
+
+  Memory::Stats last_stats;  // After the last safe point.
+  Census expected_live;      // The statistics after the last safe point, plus what was made since.
+  size_t slots_made = 0;
+  size_t live_records = 0;
+  size_t live_shells = 0;
+  size_t records_until_throw = 0;  // Zero for never.
+  size_t committed_ceiling = SIZE_MAX;
+  size_t requested_bytes = 0;  // The largest block that this operation asked for.
+  bool injecting_failures = false;
+  bool in_safe_point = false;
+  bool finishing_earlier_cycle = false;  // The model's verdicts are for the cycle after this one.
+  bool ending = false;                   // The heap is being destroyed.
+
+  size_t operation = 0;
+  Outcome outcome;
+
+ private:
+  bool Record(Oracle oracle, fmt::string_view format, fmt::format_args args);
+};
+
+}  // namespace Models

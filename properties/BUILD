@@ -15,6 +15,7 @@ memory_library(
     visibility = ["//models/faults:__pkg__"],
     deps = [
         "//models/generator:swarm",
+        "//models/harness:outcome",
         "//models/program:bytes",
         "//models/program:text",
         "//models/reference",

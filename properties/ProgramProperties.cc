@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "models/harness/States.h"
 #include "models/program/Bytes.h"
 #include "models/program/Text.h"
 #include "models/runner/Run.h"
@@ -32,6 +33,11 @@ TEST(Collector, EndsWithOneGraphHoweverItMoves) {
   ForAll(200, [] { Models::RunUnderEachMovingOrDie(*Programs(30, 200)); });
 }
 
+bool AnAllocationFailed(const Models::States& reached) {
+  return reached[EventState(Models::Event::kInjectedFailureThrown)] ||
+         reached[EventState(Models::Event::kInjectedFailureInCollector)];
+}
+
 // Fails the first internal allocation, then the second, and so on until none is left to fail.
 void FailEachAllocationInTurn(Failing how) {
   Program program = *Programs(20, 80);
@@ -40,7 +46,7 @@ void FailEachAllocationInTurn(Failing how) {
   program.operations.insert(program.operations.begin(),
                             {Opcode::kFail, {0, static_cast<uint64_t>(how)}});
   uint64_t& spared = program.operations.front().operands[0];
-  while (Models::RunOrDie(program).coverage.failed_allocations != 0) ++spared;
+  while (AnAllocationFailed(Models::RunOrDie(program).coverage.states)) ++spared;
   RC_PRE(spared > 0U);
 }
 

@@ -33,6 +33,7 @@ build_variant(
 
 memory_test(
     name = "failure_path_test",
+    size = "small",
     srcs = ["FailurePathTest.cc"],
     data = [
         "force-update-only-roots.fuzz_replay",

@@ -17,7 +17,8 @@ def planted_fault(name, source, programs):
         name = name,
         srcs = [name + ".patch", source],
         outs = [name + ".cc"],
-        cmd = "patch --quiet --force --output=$@ $(location %s) $(location %s.patch)" % (source, name),
+        cmd = "patch --quiet --force --follow-symlinks --read-only=ignore --output=$@ " +
+              "$(location %s) $(location %s.patch)" % (source, name),
     )
     for program, arguments in programs.items():
         memory_binary(

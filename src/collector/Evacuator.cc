@@ -11,13 +11,14 @@ namespace {
 
 using Reflection::MoveKind;
 
-void CheckNoPointerToOldBlock(const Accessor& copy, const Accessor& old, std::size_t size) {
+void CheckNoPointerToOldBlock(const Accessor& copy, const Accessor& old, std::size_t size,
+                              Reflection::WordRange epochs) {
   const TypeInfo& type = *copy.Type().info;
   if (type.shape == Reflection::Shape::kScalar) return;
   for (std::size_t index = 0; index < copy.Count(); ++index) {
     const auto* element = static_cast<std::byte*>(copy.Element(index));
-    const void* found = Reflection::FindRawPointerInto(
-        type, copy.Element(index), reinterpret_cast<void*>(old.Payload()), size - kHeaderSize);
+    const void* found = Reflection::FindRawPointerInto(type, copy.Element(index),
+                                                       {old.Payload(), size - kHeaderSize}, epochs);
     if (found == nullptr) continue;
     Fatal({type.name, " has moved, and its pointer at offset ",
            std::to_string(static_cast<const std::byte*>(found) - element),
@@ -81,7 +82,7 @@ bool Evacuator::Move(Accessor& object, std::size_t size, Budget& budget) {
   heap_.shell = heap_.shell_copy = nullptr;
   heap_.pools.TurnIntoMarker(object, size, *copy);
   ++moved_objects_;
-  if (kChecked) CheckNoPointerToOldBlock(*copy, object, size);
+  if (kChecked) CheckNoPointerToOldBlock(*copy, object, size, heap_.sightings.Epochs());
   budget.Spend(1, size / kGranule + (kind == MoveKind::kBytes ? 4 : 64 * count));
   return true;
 }

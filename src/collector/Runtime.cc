@@ -139,8 +139,7 @@ void CheckCaptures(const void* closure, std::size_t size) noexcept {
   const std::span words(static_cast<const Word*>(closure), size / sizeof(Word));
   for (std::size_t at = 0; at < words.size(); ++at) {
     // A captured ObjectPtr is followed by its epoch, and has a check of its own.
-    const Word next = at + 1 < words.size() ? words[at + 1] : 0;
-    if (next != 0 && heap.sightings.Issued(next) && next <= heap.sightings.Epoch()) continue;
+    if (at + 1 < words.size() && heap.sightings.Epochs().Contains(words[at + 1])) continue;
     if (!is_gone(words[at]) || !is_gone(words[at] - 1)) continue;
     Fatal(
         {"a Function captured a raw pointer, such as `this`, to a managed object that has since "

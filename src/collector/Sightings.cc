@@ -13,7 +13,7 @@ constinit std::atomic<std::uint64_t> heaps_made = 0;
 
 Sightings::Sightings(PoolManager& pools)
     : pools_(pools),
-      epoch_(heaps_made.fetch_add(1, std::memory_order_relaxed) << kHeapShift | 1),
+      epoch_(heaps_made.fetch_add(1, std::memory_order_relaxed) << kHeapShift | kFirstEpoch),
       records_{{ScratchList<Sighting>(pools.Faults())}, {ScratchList<Sighting>(pools.Faults())}} {}
 
 const Sightings::Sighting* Sightings::Record::Find(Address block) const {

@@ -4,6 +4,7 @@
 
 #include "collector/Pointers.h"
 #include "heap/PoolManager.h"
+#include "reflection/Layout.h"
 
 namespace Memory::Internal {
 
@@ -17,6 +18,11 @@ class Sightings {
   [[nodiscard]] std::uint64_t Epoch() const { return epoch_; }
   [[nodiscard]] bool Issued(std::uint64_t epoch) const {
     return epoch >> kHeapShift == epoch_ >> kHeapShift;
+  }
+  // All that this heap has stamped, by which an ObjectPtr is known among unreflected words.
+  [[nodiscard]] Reflection::WordRange Epochs() const {
+    const std::uint64_t first = epoch_ >> kHeapShift << kHeapShift | kFirstEpoch;
+    return {first, epoch_ - first + 1};
   }
 
   // Called in this order as a cycle begins.
@@ -40,6 +46,7 @@ class Sightings {
 
  private:
   static constexpr int kHeapShift = 40;
+  static constexpr std::uint64_t kFirstEpoch = 0x1D5A93C701;  // Unlike a program's own numbers.
 
   struct Sighting {
     Address block;

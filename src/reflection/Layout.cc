@@ -29,12 +29,12 @@ void ForEachKnownStretch(const TypeInfo& type, void* object, const Visit& visit)
   });
 }
 
-const void* FindInWords(const std::byte* first, std::size_t bytes, const void* begin,
-                        std::size_t size) {
+const void* FindInWords(const std::byte* first, std::size_t bytes, WordRange addresses,
+                        WordRange epochs) {
   for (; bytes >= kWordSize; first += kWordSize, bytes -= kWordSize) {
-    std::uintptr_t word = 0;
-    std::memcpy(&word, first, kWordSize);
-    if (word - reinterpret_cast<std::uintptr_t>(begin) < size) return first;
+    std::uint64_t words[2] = {};
+    std::memcpy(words, first, std::min(bytes, sizeof(words)));
+    if (addresses.Contains(words[0]) && !epochs.Contains(words[1])) return first;
   }
   return nullptr;
 }
@@ -83,17 +83,17 @@ bool ListsEverything(const TypeInfo& type, void* instance) {
   return true;
 }
 
-const void* FindRawPointerInto(const TypeInfo& type, void* object, const void* begin,
-                               std::size_t size) {
+const void* FindRawPointerInto(const TypeInfo& type, void* object, WordRange addresses,
+                               WordRange epochs) {
   if (type.alignment < kWordSize) return nullptr;
   auto* const first = static_cast<std::byte*>(object);
   const void* found = nullptr;
   const auto search = [&](const TypeInfo& part, std::byte* address) {
-    if (found == nullptr) found = FindRawPointerInto(part, address, begin, size);
+    if (found == nullptr) found = FindRawPointerInto(part, address, addresses, epochs);
   };
 
   if (type.shape == Shape::kRawPointer || type.shape == Shape::kOpaque) {
-    return FindInWords(first, type.size, begin, size);
+    return FindInWords(first, type.size, addresses, epochs);
   }
   if (type.shape == Shape::kArray) {
     const TypeInfo& element = *type.parts[0];
@@ -104,7 +104,7 @@ const void* FindRawPointerInto(const TypeInfo& type, void* object, const void* b
     ForEachMember(type, object, search);
     // What is left out of the list might be a raw pointer too.
     for (std::byte* rest = first; found == nullptr;) {
-      const void* suspect = FindInWords(rest, first + type.size - rest, begin, size);
+      const void* suspect = FindInWords(rest, first + type.size - rest, addresses, epochs);
       if (suspect == nullptr) break;
       bool listed = false;
       ForEachMember(type, object, [&](const TypeInfo& member, std::byte* address) {

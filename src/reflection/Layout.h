@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #include "reflection/TypeInfo.h"
 
@@ -32,9 +33,17 @@ void ForEachMember(const TypeInfo& type, void* object, const Visit& visit) {
 // `instance` may be null unless the class has virtual bases.
 bool ListsEverything(const TypeInfo& type, void* instance);
 
-// A word of `object` that could be a raw pointer and that points into [begin, begin + size),
-// or null. Members of other known types, integers included, are passed over.
-const void* FindRawPointerInto(const TypeInfo& type, void* object, const void* begin,
-                               std::size_t size);
+struct WordRange {
+  std::uint64_t first;
+  std::uint64_t count;
+
+  [[nodiscard]] bool Contains(std::uint64_t word) const { return word - first < count; }
+};
+
+// A word of `object` that could be a raw pointer to one of `addresses`, or null. Members of other
+// known types, integers included, are passed over. So is a word that one of `epochs` follows: that
+// is an unlisted ObjectPtr, which is no error until it is used.
+const void* FindRawPointerInto(const TypeInfo& type, void* object, WordRange addresses,
+                               WordRange epochs);
 
 }  // namespace Memory::Reflection

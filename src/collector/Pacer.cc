@@ -103,8 +103,14 @@ double Pacer::Stretch() const {
   const auto allowance = static_cast<double>(
       WithinLimit(std::max(kLeastAllowance, 2 * (survivors_ + ExternalBytes()))));
   const double excess = static_cast<double>(pressure_) / allowance - 1;
+  // A slow cycle leaves its floating garbage to the next, so under a limit the room that is really
+  // left counts too: steps double for each fortieth of it that is used past the half.
+  const std::size_t bytes = pools_.GetCensus().bytes;
+  const double used = static_cast<double>(bytes - std::min(bytes, survivors_)) /
+                      (static_cast<double>(heap_limit_ - std::min(heap_limit_, survivors_)) + 1);
+  const double doublings = std::max(4 * excess, 40 * (used - 0.5));
   constexpr double kMostDoublings = 30;
-  return excess > 0 ? std::exp2(std::min(4 * excess, kMostDoublings)) : 1;
+  return doublings > 0 ? std::exp2(std::min(doublings, kMostDoublings)) : 1;
 }
 
 void Pacer::CycleBegan(const CyclePlan& plan) {

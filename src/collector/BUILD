@@ -1,4 +1,5 @@
-load("//tools:defs.bzl", "memory_library")
+load("//tools:defs.bzl", "memory_library", "memory_test")
+load("//tools:variant.bzl", "variant_test")
 
 # For patched copies.
 exports_files(
@@ -22,4 +23,53 @@ memory_library(
     ),
     implementation_deps = [":headers"],
     visibility = ["//src/memory:__pkg__"],
+)
+
+filegroup(
+    name = "sources",
+    srcs = glob(
+        [
+            "*.cc",
+            "*.h",
+        ],
+        exclude = ["*Test.cc"],
+    ),
+    visibility = ["//src/memory:__pkg__"],
+)
+
+memory_test(
+    name = "collector_test",
+    srcs = [
+        "DiagnosticsTest.cc",
+        "LifetimeTest.cc",
+        "PacerTest.cc",
+        "VerifierTest.cc",
+    ],
+    both_builds = True,
+    deps = [
+        ":headers",
+        "//src/memory:testing",
+    ],
+)
+
+memory_test(
+    name = "stack_test",
+    srcs = ["StackTest.cc"],
+    both_builds = True,
+    copts = ["-O2"],
+    env = {"ASAN_OPTIONS": "detect_stack_use_after_return=1"},
+    deps = ["//src/memory:testing"],
+)
+
+sh_test(
+    name = "stack_test_no_fake_stack",
+    srcs = ["stack_test"],
+    env = {"ASAN_OPTIONS": "detect_stack_use_after_return=0"},
+)
+
+variant_test(
+    name = "stack_test_release",
+    binary = "stack_test",
+    flavour = "release",
+    mode = "opt",
 )

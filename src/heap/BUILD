@@ -1,4 +1,5 @@
-load("//tools:defs.bzl", "memory_library")
+load("//tools:defs.bzl", "memory_library", "memory_test")
+load("//tools:variant.bzl", "variant_test")
 
 memory_library(
     name = "heap",
@@ -10,4 +11,35 @@ memory_library(
     strip_include_prefix = "/src",
     visibility = ["//src/collector:__pkg__"],
     deps = ["//src/memory:inspector_header"],
+)
+
+filegroup(
+    name = "sources",
+    srcs = glob(
+        [
+            "*.cc",
+            "*.h",
+        ],
+        exclude = ["*Test.cc"],
+    ),
+    visibility = ["//src/memory:__pkg__"],
+)
+
+memory_test(
+    name = "heap_test",
+    srcs = glob(["*Test.cc"]),
+    both_builds = True,
+    deps = [
+        ":heap",
+        "//src/memory:testing",
+        "//tools/system:rapidcheck",
+    ],
+)
+
+# With no sanitizer: the chain of ten million, and a refusal by the OS.
+variant_test(
+    name = "heap_test_release",
+    binary = "heap_test",
+    flavour = "release",
+    mode = "opt",
 )

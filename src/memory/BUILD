@@ -1,4 +1,4 @@
-load("//tools:defs.bzl", "memory_library")
+load("//tools:defs.bzl", "memory_library", "memory_test")
 
 # The library.
 memory_library(
@@ -58,3 +58,93 @@ memory_library(
     visibility = ["//src/heap:__pkg__"],
     deps = [":headers"],
 )
+
+memory_library(
+    name = "testing",
+    testonly = True,
+    hdrs = ["testing/HeapTest.h"],
+    strip_include_prefix = "/src",
+    visibility = ["//src:__subpackages__"],
+    deps = [
+        ":inspector",
+        "//tools/system:gtest",
+    ],
+)
+
+memory_test(
+    name = "memory_test",
+    srcs = [
+        "FunctionTest.cc",
+        "PointersTest.cc",
+        "VectorTest.cc",
+    ],
+    both_builds = True,
+    deps = [
+        ":testing",
+        "//tools/system:rapidcheck",
+    ],
+)
+
+[
+    memory_library(
+        name = name,
+        testonly = True,
+        srcs = [source],
+        deps = [":testing"],
+        alwayslink = True,
+    )
+    for name, source in [
+        ("early_and_late", "testing/EarlyAndLate.cc"),
+        ("global_roots", "GlobalRootsTest.cc"),
+    ]
+]
+
+[
+    memory_test(
+        name = "global_roots_%s_test" % name,
+        both_builds = True,
+        deps = link_order,
+    )
+    for name, link_order in [
+        (
+            "first",
+            [
+                "global_roots",
+                "early_and_late",
+            ],
+        ),
+        (
+            "last",
+            [
+                "early_and_late",
+                "global_roots",
+            ],
+        ),
+    ]
+]
+
+filegroup(
+    name = "sources",
+    srcs = glob(["*.h"]) + [
+        "//src/collector:sources",
+        "//src/heap:sources",
+        "//src/reflection:sources",
+    ],
+)
+
+[
+    sh_test(
+        name = name,
+        srcs = [script],
+        args = ["$(CC)"],
+        data = [
+            program,
+            ":sources",
+        ],
+        toolchains = ["@bazel_tools//tools/cpp:current_cc_toolchain"],
+    )
+    for name, script, program in [
+        ("own_build_test", "OwnBuildTest.sh", "testing/Frugal.cc"),
+        ("refusals_test", "RefusalsTest.sh", "Misuses.refused.cc"),
+    ]
+]

@@ -1,4 +1,4 @@
-load("//tools:defs.bzl", "memory_library")
+load("//tools:defs.bzl", "memory_library", "memory_test")
 
 memory_library(
     name = "reflection",
@@ -10,4 +10,23 @@ memory_library(
     strip_include_prefix = "/src",
     visibility = ["//src:__subpackages__"],
     deps = ["//src/memory:build"],
+)
+
+filegroup(
+    name = "sources",
+    srcs = glob(
+        [
+            "*.cc",
+            "*.h",
+        ],
+        exclude = ["*Test.cc"],
+    ),
+    visibility = ["//src/memory:__pkg__"],
+)
+
+memory_test(
+    name = "reflection_test",
+    srcs = glob(["*Test.cc"]),
+    both_builds = True,
+    deps = ["//src/memory:testing"],
 )

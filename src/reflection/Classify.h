@@ -223,7 +223,7 @@ consteval bool RefuseUntraceable() {
     static_assert(!MentionsPointer<T>(),
                   "The collector cannot see the pointers in this type. Give it MEMORY_REFLECT, "
                   "or specialise Memory::Reflection::Tracing for it.");
-  } else if constexpr (kShape<T> == Shape::kReflected) {
+  } else if constexpr (kShape<T> == Shape::kReflected && std::is_same_v<ReflectedBy<T>, T>) {
     static_assert(CountMarks<T>() == MarkCount::kOne || AnyMentionsReflection(Access::Bases<T>()),
                   "This class does not list its reflected base. Use "
                   "MEMORY_REFLECT_DERIVED(Class, (Bases), members).");

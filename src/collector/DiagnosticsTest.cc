@@ -1,0 +1,208 @@
+#include <gmock/gmock.h>
+#include <ucontext.h>
+
+#include <cstdlib>
+#include <optional>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include "memory/testing/HeapTest.h"
+
+// In the global namespace, so that the messages name them alike on every compiler.
+struct Sword {
+  int damage = 1;
+};
+struct Forgetful {
+  Memory::ObjectPtr<Sword> listed;
+  Memory::ObjectPtr<Sword> forgotten;
+  MEMORY_REFLECT(Forgetful, listed);
+};
+struct SelfPointing {
+  int value = 0;
+  int* at = &value;
+};
+struct Clingy {
+  Memory::RootPtr<Clingy> root;
+  MEMORY_REFLECT(Clingy, root);
+};
+
+namespace Memory::Testing {
+namespace {
+
+auto Says(const std::string& message) { return testing::EndsWith("Memory: " + message + "\n"); }
+
+using DiagnosticsTest = HeapTest;
+
+TEST_F(DiagnosticsTest, AnEmptyFunction) {
+  EXPECT_DEATH(Function<void()>()(), Says("an empty Function was called."));
+}
+
+TEST_F(DiagnosticsTest, HeapsUsedOutOfOrder) {
+  ICollector& outer = GetCollector();
+  auto first = std::make_optional<ScopedHeap>();
+  const ScopedHeap second;
+  EXPECT_DEATH(outer.Collect(), Says("only this thread's innermost heap can be collected."));
+  EXPECT_DEATH(first.reset(),
+               Says("a ScopedHeap must end on its own thread, after those inside it."));
+}
+
+TEST_F(DiagnosticsTest, AThreadThatDoesNotOwnTheHeap) {
+  const RootPtr sword = MakePtr<Sword>();
+  EXPECT_DEATH(std::thread([&] { ++sword->damage; }).join(),
+               Says("a pointer was used after its ScopedHeap ended, or on a thread that does not "
+                    "own its heap."));
+  const auto use_default_heap = [] { std::thread([] { (void)MakePtr<Sword>(); }).join(); };
+  EXPECT_DEATH((use_default_heap(), use_default_heap()),
+               Says("the default heap belongs to the thread that used it first. Give this thread a "
+                    "ScopedHeap of its own."));
+}
+
+void CollectOnAFiber() {
+  const ScopedHeap heap;
+  std::vector<char> stack(1 << 20);
+  ucontext_t fiber;
+  getcontext(&fiber);
+  fiber.uc_stack = {.ss_sp = stack.data(), .ss_flags = 0, .ss_size = stack.size()};
+  fiber.uc_link = nullptr;
+  makecontext(&fiber, [] { Collect(); }, 0);
+  setcontext(&fiber);
+}
+
+TEST_F(DiagnosticsTest, ASafePointOnAFiber) {
+  // AddressSanitizer adds a warning of its own.
+  EXPECT_DEATH(CollectOnAFiber(),
+               testing::HasSubstr("Memory: a safe point was reached on a stack that is not the "
+                                  "thread's own, such as a fiber's. Call Collect and Step from the "
+                                  "thread's own stack.\n"));
+}
+
+TEST_F(DiagnosticsTest, AnUnknownStressMode) {
+  EXPECT_DEATH((setenv("MEMORY_STRESS", "move,colect", 1), ScopedHeap()),
+               Says("MEMORY_STRESS has the unknown mode 'colect'. The modes are move, collect, "
+                    "step, verify and all."));
+}
+
+TEST_F(DiagnosticsTest, StraysThatAreNeverUsedAndRootsThatLeakNothingAreNoError) {
+  const RootPtr forgetful = MakePtr<Forgetful>(nullptr, MakePtr<Sword>());
+  (void)MakePtr<Clingy>(MakePtr<Clingy>(MakePtr<Clingy>()));
+  Churn([] {});
+  forgetful->forgotten = MakePtr<Sword>(2);
+  EXPECT_EQ(forgetful->forgotten->damage, 2);
+  EXPECT_EQ(LiveObjects(), 2);
+}
+
+TEST_F(DiagnosticsTest, AStrayIntoItsOwnHolderIsNoSelfPointer) {
+  const RootPtr forgetful = MakePtr<Forgetful>();
+  forgetful->forgotten = StaticCast<Sword>(ObjectPtr<void>(forgetful));
+  CollectExactly();
+  EXPECT_EQ(GetStats().moved_objects, 1);
+}
+
+#if MEMORY_CHECKED
+
+TEST_F(DiagnosticsTest, AnUnreflectedMemberEvenIfItsTargetLives) {
+  const ObjectPtr sword = MakePtr<Sword>();
+  const RootPtr forgetful = MakePtr<Forgetful>(sword, sword);
+  StepWholeCycle();
+  EXPECT_DEATH(++forgetful->forgotten->damage,
+               Says("Forgetful has an ObjectPtr<Sword> at offset 16 that the collector could not "
+                    "see. Add that member to MEMORY_REFLECT."));
+}
+
+TEST_F(DiagnosticsTest, APointerKeptOutOfSight) {
+  const std::vector<ObjectPtr<Sword>> unmanaged{MakePtr<Sword>()};
+  const std::function<int()> callback = [sword = MakePtr<Sword>()] { return sword->damage; };
+  CollectExactly();
+  const auto message = Says(
+      "an ObjectPtr<Sword> was kept where the collector could not see it at a safe point. Keep it "
+      "in a RootPtr, or in a member that MEMORY_REFLECT lists; hold the owner of a borrowed "
+      "container with KeepAlive.");
+  EXPECT_DEATH(++unmanaged[0]->damage, message);
+  EXPECT_DEATH(callback(), message);
+  EXPECT_DEATH((void)RootPtr(unmanaged[0]), message);
+  EXPECT_DEATH((void)std::hash<ObjectPtr<Sword>>()(unmanaged[0]), message);
+}
+
+TEST_F(DiagnosticsTest, AStrayCopiedBackIntoAMember) {
+  const RootPtr holder = MakePtr<Forgetful>();
+  const ObjectPtr stray = MakePtr<Sword>();
+  CollectExactly();
+  EXPECT_DEATH((holder->listed = stray, CollectExactly()),
+               Says("Forgetful holds a copy of an ObjectPtr that the collector could not see at an "
+                    "earlier safe point. Keep the original in a RootPtr, or in a member that "
+                    "MEMORY_REFLECT lists."));
+}
+
+TEST_F(DiagnosticsTest, ARawPointerKeptOutOfSight) {
+  const RootPtr holder = MakePtr<Forgetful>(MakePtr<Sword>(), nullptr);
+  Forgetful* const raw = holder.Get();
+  inspector.StartCycle(MovePolicy::kNone);
+  EXPECT_DEATH(++raw->listed->damage,
+               Says("an ObjectPtr<Sword> in Forgetful was reached by a raw pointer that the "
+                    "collector could not see. Hold the object with a PinnedPtr, and step through "
+                    "an array only by [], iterators or data()."));
+}
+
+TEST_F(DiagnosticsTest, AStaleSelfPointer) {
+  const RootPtr object = MakePtr<SelfPointing>();
+  EXPECT_DEATH(CollectExactly(),
+               Says("SelfPointing has moved, and its pointer at offset 8 still points into its old "
+                    "block. Mark the class MEMORY_IMMOVABLE, or update the pointer in a move "
+                    "constructor."));
+}
+
+TEST_F(DiagnosticsTest, ARootThatKeepsItsOwnHolderAlive) {
+  RootPtr clingy = MakePtr<Clingy>();
+  clingy->root = MakePtr<Clingy>(clingy);
+  CollectExactly();
+  clingy.Reset();
+  EXPECT_DEATH(CollectExactly(),
+               Says("Clingy holds a RootPtr<Clingy> that keeps it alive, so it can never be "
+                    "collected. Use an ObjectPtr member, and list it in MEMORY_REFLECT."));
+}
+
+TEST_F(DiagnosticsTest, ALambdaThatCapturesAnObjectPtr) {
+  const RootPtr sword = MakePtr<Sword>();
+  const RootPtr by_pointer =
+      MakePtr<Function<int()>>([pointer = ObjectPtr(sword)] { return pointer->damage; });
+  Churn([&] {
+    EXPECT_DEATH((*by_pointer)(),
+                 Says("a lambda captured an ObjectPtr<Sword>, which the collector could not see. "
+                      "Pass it to the lambda with Bind."));
+  });
+}
+
+TEST_F(DiagnosticsTest, ALambdaThatCapturesAnAddress) {
+  const RootPtr sword = MakePtr<Sword>();
+  const RootPtr callback = MakePtr<Function<int()>>([raw = sword.Get()] { return raw->damage; });
+  const auto message = Says(
+      "a Function captured a raw pointer, such as `this`, to a managed object that has since moved "
+      "or died. Use Bind with an ObjectPtr, such as PtrFromThis(this).");
+  EXPECT_DEATH((CollectExactly(), (*callback)()), message);
+  EXPECT_DEATH((StepWholeCycle(), (*callback)()), message);
+}
+
+TEST_F(DiagnosticsTest, APointerBetweenHeapsOrAfterItsHeap) {
+  const RootPtr outer = MakePtr<Sword>();
+  ObjectPtr<Sword> inner;
+  {
+    const TestHeap test;
+    inner = MakePtr<Sword>();
+    EXPECT_DEATH((RootPtr(MakePtr<Forgetful>(outer, nullptr)), CollectExactly()),
+                 Says("Forgetful holds an ObjectPtr into another heap. Use a RootPtr between "
+                      "heaps."));
+  }
+  EXPECT_DEATH(++inner->damage, Says("a pointer was used after its ScopedHeap ended, or on a "
+                                     "thread that does not own its heap."));
+}
+
+TEST_F(DiagnosticsTest, AnIndexOutOfRange) {
+  EXPECT_DEATH(MakeArray<int>(3)[3] = 0, Says("index 3 is outside an array of size 3."));
+  EXPECT_DEATH(Vector<int>().pop_back(), Says("index 0 is outside an array of size 0."));
+}
+
+#endif
+
+}  // namespace
+}  // namespace Memory::Testing

@@ -1,0 +1,152 @@
+#include <algorithm>
+#include <chrono>
+#include <cstdlib>
+#include <vector>
+
+#include "memory/testing/HeapTest.h"
+
+namespace Memory::Testing {
+namespace {
+
+constexpr std::size_t kMegabyte = 1 << 20;
+constexpr std::chrono::nanoseconds kNoTime{0};
+
+using PacerTest = HeapTest;
+
+struct Parcel {
+  ObjectPtr<Parcel> next = nullptr;
+  char bytes[1000] = {};
+  MEMORY_REFLECT(Parcel, next, bytes);
+};
+
+RootPtr<Parcel> MakeChain(std::size_t length, std::size_t garbage_between = 0) {
+  ObjectPtr<Parcel> chain;
+  for (std::size_t made = 0; made < length; ++made) {
+    chain = MakePtr<Parcel>(chain);
+    for (std::size_t count = 0; count < garbage_between; ++count) (void)MakePtr<Parcel>();
+  }
+  return chain;
+}
+
+TEST_F(PacerTest, WhenNothingIsDueNothingIsDone) {
+  for (int frame = 0; frame < 1000; ++frame) Step();
+  const RootPtr chain = MakeChain(100);
+  Step();
+  Step(std::chrono::milliseconds(1));
+  EXPECT_EQ(inspector.WorkDone(), 0);
+  EXPECT_EQ(GetStats().steps, 0);
+  EXPECT_EQ(GetStats().total_pause, kNoTime);
+}
+
+TEST_F(PacerTest, AllocationMakesACycleDueAndAnyLongBudgetFinishesIt) {
+  MakeChain(5000);
+  Step(std::chrono::nanoseconds::max());
+  const Stats stats = GetStats();
+  EXPECT_EQ(stats.collections, 1);
+  EXPECT_EQ(stats.live_objects, 0);
+  EXPECT_EQ(stats.steps, 1);
+  EXPECT_EQ(stats.lengthened_steps, 0);
+  EXPECT_TRUE(stats.last_pause == stats.max_pause && stats.max_pause == stats.total_pause);
+}
+
+TEST_F(PacerTest, AZeroOrNegativeBudgetStillMakesProgress) {
+  MakeChain(5000);
+  for (int frame = 0; frame < 1000; ++frame) Step(std::chrono::nanoseconds(-(frame % 2)));
+  EXPECT_EQ(LiveObjects(), 0);
+}
+
+TEST_F(PacerTest, MemoryOwnedThroughContainersMakesACycleDue) {
+  std::size_t most_alive = 0;
+  for (int frame = 0; frame < 100; ++frame) {
+    MakePtr<std::vector<char>>()->reserve(kMegabyte);
+    most_alive = std::max(most_alive, LiveObjects());
+    Step();
+  }
+  EXPECT_LE(most_alive, 8);
+}
+
+TEST_F(PacerTest, ReportedMemoryMakesACycleDue) {
+  (void)MakePtr<Leaf>();
+  GetCollector().ReportExternalBytes(64 * kMegabyte);
+  EXPECT_EQ(GetStats().external_bytes, 64 * kMegabyte);
+  Step();
+  EXPECT_EQ(LiveObjects(), 0);
+  GetCollector().ReportExternalBytes(PTRDIFF_MIN);
+  EXPECT_EQ(GetStats().external_bytes, 0);
+}
+
+// A step of one unit is the smallest budget there is, and does not depend on the clock.
+TEST_F(PacerTest, StepsLengthenUntilMemoryIsBounded) {
+  GetCollector().Configure({.stress = {.smallest_steps = true}});
+  const RootPtr live = MakeChain(4000);
+  std::size_t peak = 0;
+  for (int frame = 0; frame < 1600; ++frame) {
+    MakeChain(250);
+    Step(kNoTime);
+    peak = std::max(peak, GetStats().committed_bytes);
+  }
+  EXPECT_LT(peak, 128 * kMegabyte) << "of the 400 MB allocated";
+  EXPECT_GT(GetStats().lengthened_steps, 0);
+  EXPECT_LT(GetStats().lengthened_steps, GetStats().steps);
+}
+
+TEST_F(PacerTest, SteppingKeepsAProgramUnderItsLimit) {
+  GetCollector().Configure({.heap_limit = 4 * kMegabyte, .stress = {.smallest_steps = true}});
+  const RootPtr live = MakeChain(500);
+  for (int frame = 0; frame < 4000; ++frame) {
+    ASSERT_NO_THROW(MakeChain(10)) << "in frame " << frame;
+    Step(kNoTime);
+  }
+}
+
+TEST_F(PacerTest, AProgramThatStopsAllocatingGetsItsMemoryBack) {
+  RootPtr sparse = MakeChain(1000, 9);
+  for (int frame = 0; frame < 2000; ++frame) Step(kNoTime);
+  EXPECT_EQ(LiveObjects(), 1000);
+  EXPECT_LT(GetStats().committed_bytes, GetStats().live_bytes * 5 / 4);
+  sparse.Reset();
+  for (int frame = 0; frame < 20'000 && GetStats().committed_bytes != 0; ++frame) Step(kNoTime);
+  EXPECT_EQ(GetStats().committed_bytes, 0);
+}
+
+// The modes that a heap shows by what it does.
+Stress ObserveStress(const Options& options) {
+  ScopedHeap heap(options);
+  Inspector inspector(heap);
+  inspector.SetStack({});
+  const RootPtr leaf = MakePtr<Leaf>();
+  Stress seen;
+  Collect();
+  seen.move_all = GetStats().moved_objects != 0;
+  Step();
+  seen.always_collect = GetStats().collections == 2;
+  inspector.StartCycle(MovePolicy::kNone);
+  const std::uint64_t work = inspector.WorkDone();
+  Step(std::chrono::hours(2));
+  seen.smallest_steps = inspector.WorkDone() == work + 1;
+  return seen;
+}
+
+std::vector<bool> Modes(const Stress& stress) {
+  return {stress.move_all, stress.always_collect, stress.smallest_steps};
+}
+
+TEST(StressTest, EachModeIsSetByOptionOrByTheEnvironment) {
+  const std::pair<const char*, Stress> cases[] = {
+      {"", {}},
+      {"move", {.move_all = true}},
+      {"collect", {.always_collect = true}},
+      {"step", {.smallest_steps = true}},
+      {" Move,\tSTEP,\r\n", {.move_all = true, .smallest_steps = true}},
+      {"all", {true, true, true, true}},
+  };
+  for (const auto& [text, stress] : cases) {
+    setenv("MEMORY_STRESS", text, 1);
+    EXPECT_EQ(Modes(ObserveStress({})), Modes(stress)) << text;
+    unsetenv("MEMORY_STRESS");
+    EXPECT_EQ(Modes(ObserveStress({.stress = stress})), Modes(stress)) << text;
+  }
+}
+
+}  // namespace
+}  // namespace Memory::Testing

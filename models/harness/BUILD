@@ -24,10 +24,8 @@ memory_library(
         "Executor.cc",
         "GraphHandlers.cc",
         "GraphWalk.cc",
-        "Handlers.h",
         "Harness.cc",
         "HeapChecks.cc",
-        "HeapChecks.h",
         "Lifetimes.cc",
         "Objects.cc",
         "PointerHandlers.cc",
@@ -41,7 +39,9 @@ memory_library(
     hdrs = [
         "Executor.h",
         "GraphWalk.h",
+        "Handlers.h",
         "Harness.h",
+        "HeapChecks.h",
         "Lifetimes.h",
         "Objects.h",
         "Registers.h",
@@ -59,3 +59,18 @@ memory_library(
         "//tools/system:fmt",
     ],
 )
+
+[memory_test(
+    name = name,
+    size = "small",
+    srcs = [name + ".cc"],
+    both_builds = True,
+    deps = [
+        ":harness",
+        "//models/program:bytes",
+        "//models/program:text",
+    ],
+) for name in [
+    "HarnessTest",
+    "OraclesTest",
+]]

@@ -9,20 +9,9 @@
 namespace Models {
 namespace {
 
-ObjectType ArrayType(uint64_t operand) {
-  return As<ObjectType>(static_cast<uint64_t>(ObjectType::kPointerArray) + operand);
-}
-
 // How full the region is depends on when the collector ran, so a timeless run takes a fixed size.
 size_t RoomFor(const World& world, const Layout& layout) {
   return world.Timeless() ? world.tuning.pool_bytes / 2 : world.inspector.RoomLeft(*layout.info);
-}
-
-size_t OversizeLength(Overflow overflow, size_t element_size) {
-  constexpr size_t kAddressSpace = size_t{1} << 48;
-  const size_t limits[] = {SIZE_MAX, SIZE_MAX / element_size + (element_size > 1 ? 1 : 0),
-                           size_t{1} << 63, kAddressSpace / element_size};
-  return limits[static_cast<size_t>(overflow)];
 }
 
 // Makes `head` the first link of a longer chain.
@@ -32,6 +21,17 @@ void Prepend(World& world, Value& head, const Value& link) {
 }
 
 }  // namespace
+
+ObjectType ArrayType(uint64_t operand) {
+  return As<ObjectType>(static_cast<uint64_t>(ObjectType::kPointerArray) + operand);
+}
+
+size_t OversizeLength(Overflow overflow, size_t element_size) {
+  constexpr size_t kAddressSpace = size_t{1} << 48;
+  const size_t limits[] = {SIZE_MAX, SIZE_MAX / element_size + (element_size > 1 ? 1 : 0),
+                           size_t{1} << 63, kAddressSpace / element_size};
+  return limits[static_cast<size_t>(overflow)];
+}
 
 bool DoArray(World& world, const Operands& operands) {
   const ObjectType type = ArrayType(operands[1]);

@@ -43,10 +43,12 @@ void WritePadding(const Subject& subject, uint64_t word) {
   // The top bytes, where the signature is.
   const uint64_t top = word >> (64 - 8 * Entity::kPaddingBytes);
   std::memcpy(bytes + Entity::kPaddingOffset, &top, Entity::kPaddingBytes);
-  // An over-aligned type has a whole word of padding before its slots.
-  if (subject.type->object.alignment > alignof(Entity)) {
-    std::memcpy(bytes + sizeof(Entity), &word, sizeof(word));
-  }
+  // These have a whole word of padding before their slot.
+  const ObjectType type = subject.entity->type;
+  if (type != ObjectType::kAligned16 && type != ObjectType::kAligned4096) return;
+  // The checked build rightly takes an object's own address there for an unlisted self-pointer.
+  if (Memory::kChecked && word <= Memory::Detail::kAddressMask) word = ~word;
+  std::memcpy(bytes + sizeof(Entity), &word, sizeof(word));
 }
 
 }  // namespace
@@ -110,13 +112,7 @@ bool DoResize(World& world, const Operands& operands) {
 }
 
 bool DoTransfer(World& world, const Operands& operands) {
-  std::optional<size_t> from;
-  const std::optional<size_t> to = Resolve(world, operands[0], [&](Id id) {
-    from = Resolve(world, operands[1], [&](Id other) {
-      return other != id && world.model[other].type == world.model[id].type;
-    });
-    return from.has_value();
-  });
+  const auto [to, from] = ResolveAlike(world, operands[0], operands[1]);
   if (!to) return false;
   const Subject source = Open(world, from);
   Transfer(world, Open(world, to), source, As<Handover>(operands[2]));

@@ -21,6 +21,10 @@ Handler DoArray, DoFit, DoOversize, DoChain, DoFan, DoFill, DoRoots;
 // CollectorHandlers.cc
 Handler DoCollect, DoStart, DoStep, DoUntil, DoFrame, DoLimit, DoFail, DoStress, DoExternal;
 
+// What the operands of `array` and `oversize` mean.
+ObjectType ArrayType(uint64_t operand);
+size_t OversizeLength(Overflow overflow, size_t element_size);
+
 template <class Enum>
 Enum As(uint64_t operand) {
   return static_cast<Enum>(operand);

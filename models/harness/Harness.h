@@ -10,16 +10,6 @@
 
 namespace Models {
 
-// The last three must give one program the same digest. To make that so they skip whatever rightly
-// depends on when the collector runs: locking an unreachable object, what destructors and move
-// constructors store, and running out of memory.
-enum class Moving : uint8_t {
-  kAsWritten,
-  kOneCycle,  // Every safe point is a Collect that moves everything.
-  kTwoCycle,  // Every cycle is made of steps, and moves everything.
-  kNever,     // Every cycle is made of steps, and moves nothing.
-};
-
 struct RunOptions {
   Moving moving = Moving::kAsWritten;
 };

@@ -8,6 +8,30 @@ std::optional<size_t> Resolve(const World& world, size_t start) {
   return Resolve(world, start, [](Id) { return true; });
 }
 
+std::optional<size_t> ResolveBorrowed(const World& world, size_t start) {
+  for (size_t step = 0; step < kLocals; ++step) {
+    const size_t index = (start + step) % kLocals;
+    const Local& local = world.locals[index];
+    if (local.borrowed == nullptr) continue;
+    if (local.slot < world.model[world.model.registers[kFirstLocal + index]].slots.size()) {
+      return index;
+    }
+  }
+  return std::nullopt;
+}
+
+std::pair<std::optional<size_t>, std::optional<size_t>> ResolveAlike(const World& world,
+                                                                     size_t first, size_t second) {
+  std::optional<size_t> other;
+  const std::optional<size_t> one = Resolve(world, first, [&](Id id) {
+    other = Resolve(world, second, [&](Id candidate) {
+      return candidate != id && world.model[candidate].type == world.model[id].type;
+    });
+    return other.has_value();
+  });
+  return {one, other};
+}
+
 Value Read(World& world, std::optional<size_t> index) {
   if (!index) return {};
   const Id id = world.model.registers[*index];

@@ -38,6 +38,11 @@ std::optional<size_t> Resolve(const World& world, size_t start, Predicate suits)
   return std::nullopt;
 }
 std::optional<size_t> Resolve(const World& world, size_t start);
+// The first local from `start` on that refers to a slot which still exists.
+std::optional<size_t> ResolveBorrowed(const World& world, size_t start);
+// Two distinct objects of one type, or none.
+std::pair<std::optional<size_t>, std::optional<size_t>> ResolveAlike(const World& world,
+                                                                     size_t first, size_t second);
 
 // Both lock a weak register, and give nothing for no register.
 Value Read(World& world, std::optional<size_t> index);

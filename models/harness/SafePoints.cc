@@ -64,7 +64,7 @@ class SafePoint {
     world.in_safe_point = true;
   }
 
-  [[nodiscard]] bool DidWork() const { return world_.inspector.WorkDone() != work_before_; }
+  [[nodiscard]] bool Stepped() const { return world_.collector.GetStats().steps != before_.steps; }
 
   // `cycles` is how many should have ended. Gives the statistics.
   Memory::Stats Finish(const WalkRules& rules, uint64_t cycles) {
@@ -246,7 +246,7 @@ void RunFrame(World& world, Budget budget) {
   if (world.Failed()) return;
   if (was_idle) BeginModelCycle(world);
   PublicStep(world, budget);
-  if (was_idle && IsIdle(world) && !safe_point.DidWork()) {
+  if (was_idle && IsIdle(world) && !safe_point.Stepped()) {
     CancelModelCycle(world);
     if (world.options.stress.always_collect) {
       world.Fail(Oracle::kProgress, "Step did nothing, though a cycle is always due");

@@ -6,19 +6,6 @@
 namespace Models {
 namespace {
 
-// The first local from `start` on that refers to a slot which still exists.
-std::optional<size_t> ResolveBorrowed(const World& world, size_t start) {
-  for (size_t step = 0; step < kLocals; ++step) {
-    const size_t index = (start + step) % kLocals;
-    const Local& local = world.locals[index];
-    if (local.borrowed == nullptr) continue;
-    if (local.slot < world.model[world.model.registers[kFirstLocal + index]].slots.size()) {
-      return index;
-    }
-  }
-  return std::nullopt;
-}
-
 Id& BorrowedSlot(World& world, size_t local) {
   return world.model[world.model.registers[kFirstLocal + local]].slots[world.locals[local].slot];
 }

@@ -3,7 +3,6 @@ load("//tools:defs.bzl", "memory_library")
 memory_library(
     name = "types",
     srcs = [
-        "Adapters.h",
         "ClassTypes.cc",
         "ContainerTypes.cc",
         "StorageTypes.cc",
@@ -11,11 +10,12 @@ memory_library(
         "Wrappers.h",
     ],
     hdrs = [
+        "Adapters.h",
         "Entity.h",
         "TestType.h",
     ],
     coverage = False,
-    visibility = ["//models/harness:__pkg__"],
+    visibility = ["//models:__subpackages__"],
     deps = [
         "//models/reference",
         "//src/memory",

@@ -40,6 +40,12 @@ struct Named : Plain<OnePointer<>> {
   MEMORY_REFLECT_DERIVED(Named, (Plain<OnePointer<>>), name);
 };
 
+// Has no wide padding, which reflection could not tell from a member left out.
+struct alignas(64) Aligned64 : Reporting<OnePointer<>> {
+  uint64_t filler[(64 - sizeof(Reporting)) / sizeof(uint64_t)] = {};
+  MEMORY_REFLECT_DERIVED(Aligned64, (Reporting<OnePointer<>>), filler);
+};
+
 struct SelfPointing : Entity {
   SelfPointing() = default;
   SelfPointing(SelfPointing&& other) noexcept : Entity(other), slots(other.slots) {}
@@ -229,7 +235,7 @@ const TestType* FindClassType(ObjectType type) {
     case kFarBase: return kFixed<FarBase>();
     case kSideHolder: return kFixed<Plain<SidePointers>>();
     case kAligned16: return kFixed<Plain<OnePointer<16>>>();
-    case kAligned64: return kFixed<Reporting<OnePointer<64>>>();
+    case kAligned64: return kFixed<Aligned64>();
     case kAligned4096: return kFixed<Plain<OnePointer<4096>>>();
     case kLarge: return kFixed<Large>();
     case kActor: return kFixed<Actor>();

@@ -3,6 +3,7 @@
 
 #include <coroutine>
 #include <numeric>
+#include <utility>
 #include <vector>
 
 #include "memory/testing/HeapTest.h"
@@ -114,14 +115,15 @@ TEST_P(StackTest, SoDoesAnArgumentWhileAnotherIsEvaluated) {
   EXPECT_EQ(Sum(make(1), (SafePoint(), make(20)), make(300)), 321);
 }
 
-ObjectPtr<Bag> MakeBag() {
+RootPtr<Bag> MakeBag() {
   const ObjectPtr bag = MakePtr<Bag>();
   for (int value = 1; value <= 4; ++value) bag->leaves.push_back(MakePtr<Leaf>(value));
   return bag;
 }
 
-template <class Pointer>
-[[gnu::noinline]] int SumWhileCollecting(const Pointer bag, void (*safe_point)()) {
+// Takes the bag from `root` itself, since an argument would leave a copy in some frame.
+[[gnu::noinline]] int SumWhileCollecting(RootPtr<Bag>& root, void (*safe_point)()) {
+  const ObjectPtr bag = Only([&] { return ObjectPtr(std::exchange(root, nullptr)); });
   int sum = 0;
   for (const ObjectPtr<Leaf>& leaf : bag->leaves) {
     safe_point();
@@ -132,8 +134,26 @@ template <class Pointer>
 }
 
 TEST_P(StackTest, KeepAliveHoldsTheOwnerOfABorrowedContainer) {
-  EXPECT_EQ(SumWhileCollecting(Only(MakeBag), GetParam()), 10);
-  EXPECT_EQ(SumWhileCollecting(Only([] { return RootPtr(MakeBag()); }), GetParam()), 10);
+  RootPtr root = Only(MakeBag);
+  const WeakPtr weak = Only([&] { return WeakPtr(root); });
+  ScrubStack();
+  EXPECT_EQ(SumWhileCollecting(root, GetParam()), 10);
+  EXPECT_TRUE(weak);
+}
+
+// The stack is injected here, or residue would name the object as well as its root.
+TEST(InjectedStackTest, KeepAliveOfARootCoversABorrowedContainer) {
+  TestHeap test;
+  const RootPtr root = MakeBag();
+  const ObjectPtr<Leaf>& borrowed = root->leaves[0];
+  const std::uintptr_t words[] = {
+      reinterpret_cast<std::uintptr_t>(Detail::PointerAccess::StorageOf(root).GetCell())};
+  test.inspector.SetStack(words);
+  test.inspector.StartCycle(MovePolicy::kNone);
+  const RootPtr born_scanned = MakePtr<ObjectPtr<Leaf>>(borrowed);
+  ExpectSoundHeap();
+  test.StepWholeCycle();
+  EXPECT_EQ((*born_scanned)->value, 1);
 }
 
 TEST_P(StackTest, AVectorsIteratorsAndDataNeedNoKeepAlive) {

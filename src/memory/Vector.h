@@ -123,6 +123,7 @@ class Vector {
     Grow(count);
     while (size() < count) emplace_back();
   }
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): it may name an element that is to move.
   void resize(size_type count, T value) {
     Truncate(count);
     Grow(count);

@@ -213,8 +213,8 @@ TEST_F(MovingTest, ResidueInAnUninitialisedBufferIsNoSelfPointer) {
   for (const char* path : {"a type's first allocation", "the inline one"}) {
     const RootPtr keeps_the_pool = MakePtr<Link>();
     for (int count = 0; count < 100; ++count) {
-      const ObjectPtr link = MakePtr<Link>();
-      link->next = link;
+      const ObjectPtr garbage = MakePtr<void*>();
+      *garbage = garbage.Get();
     }
     inspector.Collect(false, MovePolicy::kNone);
     const RootPtr opens_the_gap = MakePtr<Link>();

@@ -4,24 +4,46 @@ load("//tools:variant.bzl", "variant_test")
 # For patched copies.
 exports_files(
     glob(["*.cc"]),
-    visibility = ["//models/faults:__pkg__"],
+    visibility = [
+        "//models/faults:__pkg__",
+        "//models/minimizer:__pkg__",
+    ],
 )
 
 memory_library(
     name = "headers",
     hdrs = glob(["*.h"]),
     strip_include_prefix = "/src",
-    visibility = ["//models/faults:__pkg__"],
+    visibility = [
+        "//models/faults:__pkg__",
+        "//models/minimizer:__pkg__",
+    ],
     deps = ["//src/heap"],
+)
+
+# These only look at the heap, so their edges would lead the fuzzer nowhere.
+OBSERVERS = [
+    "Survey.cc",
+    "Verifier.cc",
+]
+
+memory_library(
+    name = "observers",
+    srcs = OBSERVERS,
+    coverage = False,
+    implementation_deps = [":headers"],
 )
 
 memory_library(
     name = "collector",
     srcs = glob(
         ["*.cc"],
-        exclude = ["*Test.cc"],
+        exclude = ["*Test.cc"] + OBSERVERS,
     ),
-    implementation_deps = [":headers"],
+    implementation_deps = [
+        ":headers",
+        ":observers",
+    ],
     visibility = ["//src/memory:__pkg__"],
 )
 

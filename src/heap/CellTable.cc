@@ -16,14 +16,14 @@ CellTable::~CellTable() {
     all_.Remove(*segment);
     segment->table = nullptr;
     SlotOf(segment).owner.store(nullptr, std::memory_order_relaxed);
-    if (segment->in_use == 0) ReleaseSlot(*segment, !pools_.GetTuning().keep_pages);
+    if (segment->in_use == 0) ReleaseSlot(*segment);
   }
 }
 
 bool CellTable::IsFull(const Segment& segment) { return segment.in_use == kCellsPerSegment; }
 
-void CellTable::ReleaseSlot(Segment& segment, bool discard_pages) {
-  Arena::Release(SlotOf(&segment), 1, discard_pages);
+void CellTable::ReleaseSlot(Segment& segment) {
+  Arena::Release(SlotOf(&segment), 1, !segment.keep_pages);
 }
 
 Cell* CellTable::Allocate() {
@@ -38,6 +38,7 @@ Cell* CellTable::Allocate() {
       Unpoison(slot->begin, sizeof(Segment));
       fresh = ::new (reinterpret_cast<void*>(slot->begin)) Segment{};
       fresh->table = this;
+      fresh->keep_pages = pools_.GetTuning().keep_pages;
       fresh->unused = fresh->First();
       all_.PushFront(*fresh);
     }
@@ -65,7 +66,7 @@ void CellTable::Release(Cell& cell) {
   if (table != nullptr && IsFull(segment)) table->partly_used_.PushFront(segment);
   if (--segment.in_use != 0) return;
   if (table == nullptr) {
-    ReleaseSlot(segment, true);
+    ReleaseSlot(segment);
     return;
   }
   table->partly_used_.Remove(segment);
@@ -90,7 +91,7 @@ bool CellTable::ReleaseSpareSegment() {
   if (spare == nullptr) return false;
   idle_.Remove(*spare);
   all_.Remove(*spare);
-  ReleaseSlot(*spare, !pools_.GetTuning().keep_pages);
+  ReleaseSlot(*spare);
   return true;
 }
 

@@ -21,7 +21,8 @@ class CellTable {
     Links<Segment> with_room;
     Cell* free;
     Cell* unused;  // Cells from here on have never been handed out.
-    std::size_t in_use;
+    std::uint32_t in_use;
+    bool keep_pages;
 
     Cell* First() { return reinterpret_cast<Cell*>(this + 1); }
   };
@@ -66,7 +67,7 @@ class CellTable {
     return *reinterpret_cast<Segment*>(reinterpret_cast<Address>(&cell) & ~(kSlotSize - 1));
   }
   static bool IsFull(const Segment& segment);
-  static void ReleaseSlot(Segment& segment, bool discard_pages);
+  static void ReleaseSlot(Segment& segment);
 
   PoolManager& pools_;
   const CellKind kind_;

@@ -16,6 +16,13 @@ _COMPILERS = {
 
 _ASAN = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 
+# UBSan's checks on every pointer would multiply the edges that libFuzzer tracks. The asan flavour
+# keeps them, and replays the same inputs.
+_FUZZ_SANITIZERS = _ASAN + ["-fno-sanitize=alignment,function,null,object-size,pointer-overflow,vptr"]
+
+# The collector compares addresses, which teach libFuzzer nothing and cost a third of its time.
+_FUZZ_COVERAGE = ["-fsanitize=fuzzer-no-link", "-fno-sanitize-coverage=trace-cmp"]
+
 def _flavour(flags, compiler = "clang", sanitizers = [], coverage = []):
     if sanitizers:
         flags = flags + ["-fno-omit-frame-pointer"]
@@ -23,7 +30,7 @@ def _flavour(flags, compiler = "clang", sanitizers = [], coverage = []):
 
 FLAVOURS = {
     "asan": _flavour(["-O1"], sanitizers = _ASAN),
-    "fuzz": _flavour(["-O2"], sanitizers = _ASAN, coverage = ["-fsanitize=fuzzer-no-link"]),
+    "fuzz": _flavour(["-O2"], sanitizers = _FUZZ_SANITIZERS, coverage = _FUZZ_COVERAGE),
     "gcc": _flavour(["-O2"], compiler = "gcc"),
     "release": _flavour(["-O2", "-DNDEBUG"]),
     "tsan": _flavour(["-O1"], sanitizers = ["-fsanitize=thread"]),

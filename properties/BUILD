@@ -16,6 +16,7 @@ memory_library(
     deps = [
         "//models/generator:swarm",
         "//models/harness:outcome",
+        "//models/minimizer:fork_server",
         "//models/program:bytes",
         "//models/program:text",
         "//models/reference",

@@ -9,6 +9,7 @@
 #include <iostream>
 
 #include "models/generator/Swarm.h"
+#include "models/minimizer/ForkServer.h"
 #include "models/program/Text.h"
 #include "models/runner/Isolate.h"
 #include "models/runner/Run.h"
@@ -70,7 +71,8 @@ void CheckProperty(int cases, const rc::detail::Property& property) {
   if (!finding) return;
   ASSERT_FALSE(finding->program.operations.empty()) << finding->Difference() << '\n'
                                                     << finding->log;
-  Models::ReportFinding(Models::ShrinkFinding(*finding));
+  const auto minimized = Models::MinimizeInChildren(finding->program, Models::kHangLimit, {});
+  Models::ReportFinding(minimized ? minimized->finding : *finding);
   FAIL() << "The trace above fails: " << finding->Kind();
 }
 

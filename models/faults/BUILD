@@ -17,7 +17,14 @@ planted_fault(
             "//properties",
             "//tools/system:gtest_main",
         ]},
-        "replay": {"deps": ["//models/runner:replay_main"]},
+        "record": {
+            "deps": ["//models/explain:record_main"],
+            "visibility": ["//models:__subpackages__"],
+        },
+        "replay": {
+            "deps": ["//models/runner:replay_main"],
+            "visibility": ["//models:__subpackages__"],
+        },
     },
     source = "//src/collector:Evacuator.cc",
 )

@@ -25,8 +25,11 @@ struct Minimized {
   bool locally_minimal = false;
 };
 
+// For a finding that nobody is waiting to minimise further.
+inline constexpr std::chrono::seconds kPatience(20);
+
 struct MinimizeOptions {
-  std::chrono::milliseconds patience = std::chrono::seconds(60);
+  std::chrono::milliseconds patience = kPatience;
   std::function<void(const Minimized&)> on_progress = {};  // Called with each smaller finding.
 };
 

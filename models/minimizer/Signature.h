@@ -12,4 +12,8 @@ namespace Models {
 // one bug, or between commits: numbers, addresses, registers, test types, paths and line numbers.
 std::string SignatureOf(const Provenance& failure);
 
+// Whether `seen` is the failure that a trace records. One that records only a kind matches any
+// failure of that kind.
+bool IsAsRecorded(const Provenance& recorded, const Provenance& seen);
+
 }  // namespace Models

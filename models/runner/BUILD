@@ -16,6 +16,7 @@ memory_library(
     coverage = False,
     deps = [
         ":files",
+        "//models/harness:outcome",
         "//models/program",
         "//models/program:bytes",
         "//models/program:text",
@@ -75,7 +76,6 @@ memory_library(
         ":files",
         ":finding",
         ":run",
-        "//models/generator:shrink",
         "//tools/system:fmt",
     ],
 )
@@ -84,8 +84,10 @@ memory_library(
     name = "replay_main",
     srcs = ["ReplayMain.cc"],
     deps = [
+        ":files",
         ":input",
         ":isolate",
+        "//models/minimizer:fork_server",
         "//tools/system:fmt",
     ],
 )

@@ -35,4 +35,11 @@ void WriteFile(const std::filesystem::path& path, std::string_view contents) {
   if (!file) ThrowFor(path);
 }
 
+void ReplaceFile(const std::filesystem::path& path, std::string_view contents) {
+  const std::filesystem::path partial = path.native() + ".partial";
+  WriteFile(partial, contents);
+  std::filesystem::permissions(partial, std::filesystem::status(path).permissions());
+  std::filesystem::rename(partial, path);
+}
+
 }  // namespace Models

@@ -15,4 +15,7 @@ std::string ReadFile(const std::filesystem::path& path, size_t limit = SIZE_MAX)
 
 void WriteFile(const std::filesystem::path& path, std::string_view contents);
 
+// Leaves either the old contents or the new, whatever happens.
+void ReplaceFile(const std::filesystem::path& path, std::string_view contents);
+
 }  // namespace Models

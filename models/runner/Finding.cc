@@ -42,6 +42,19 @@ std::chrono::seconds HangLimitFor(const Program& program) {
   return FitsInBytes(program) ? kHangLimit : 30 * kHangLimit;
 }
 
+std::string_view ContextOf(Moving moving) {
+  constexpr std::string_view kContexts[] = {
+      "", "with one-cycle moving: ", "with two-cycle moving: ", "with no moving: "};
+  return kContexts[static_cast<size_t>(moving)];
+}
+
+Moving MovingOf(std::string_view difference) {
+  for (const Moving moving : {Moving::kOneCycle, Moving::kTwoCycle, Moving::kNever}) {
+    if (difference.starts_with(ContextOf(moving))) return moving;
+  }
+  return Moving::kAsWritten;
+}
+
 std::string ToTrace(const Finding& finding) {
   return fmt::format("{}{}\n{}", kOperationComment, finding.operation, Print(finding.program));
 }

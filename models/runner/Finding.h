@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 
+#include "models/harness/Outcome.h"
 #include "models/program/Program.h"
 
 namespace Models {
@@ -35,6 +36,11 @@ inline constexpr std::string_view kUndefinedBehavior = "undefined-behavior";
 // larger than any generator draws is given longer.
 inline constexpr std::chrono::seconds kHangLimit(10);
 std::chrono::seconds HangLimitFor(const Program& program);
+
+// A difference begins with these words, which say how the program was being run.
+std::string_view ContextOf(Moving moving);
+Moving MovingOf(std::string_view difference);
+inline Moving MovingOf(const Finding& finding) { return MovingOf(finding.Difference()); }
 
 // A trace whose first line, a comment, gives the operation. The log is left out.
 std::string ToTrace(const Finding& finding);

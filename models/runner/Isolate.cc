@@ -12,7 +12,6 @@
 #include <cstring>
 #include <system_error>
 
-#include "models/generator/Shrink.h"
 #include "models/runner/Files.h"
 #include "models/runner/Run.h"
 
@@ -56,21 +55,6 @@ Finding Unexplained(int status) {
   return finding;
 }
 
-std::optional<Finding> ReplayInChild(const Program& program, Detail detail, bool check_leaks) {
-  std::optional<Finding> finding = RunInChild(
-      [&] {
-        RunEveryWayOrDie(program);
-        if (check_leaks) WatchedRun(program).CheckForLeaks();
-        if (detail == Detail::kFull) PublishTally();
-      },
-      detail);
-  if (finding) {
-    finding->program.heap = program.heap;
-    finding->program.operations = program.operations;
-  }
-  return finding;
-}
-
 }  // namespace
 
 std::optional<Finding> RunInChild(const std::function<void()>& body, Detail detail) {
@@ -97,19 +81,23 @@ std::optional<Finding> RunInChild(const std::function<void()>& body, Detail deta
   return finding;
 }
 
-std::optional<Finding> Replay(const Program& program) {
-  return ReplayInChild(program, Detail::kFull, true);
+std::optional<Finding> ReplayInChild(const Program& program, Detail detail, bool check_leaks) {
+  std::optional<Finding> finding = RunInChild(
+      [&] {
+        RunEveryWayOrDie(program);
+        if (check_leaks) WatchedRun(program).CheckForLeaks();
+        if (detail == Detail::kFull) PublishTally();
+      },
+      detail);
+  if (finding) {
+    finding->program.heap = program.heap;
+    finding->program.operations = program.operations;
+  }
+  return finding;
 }
 
-Finding ShrinkFinding(const Finding& finding, std::chrono::seconds patience) {
-  const auto deadline = std::chrono::steady_clock::now() + patience;
-  const auto fails_alike = [&](const Program& candidate) {
-    if (std::chrono::steady_clock::now() > deadline) return false;
-    const auto result = ReplayInChild(candidate, Detail::kKindOnly, finding.Kind() == kLeak);
-    return result && result->Kind() == finding.Kind();
-  };
-  const std::optional<Finding> shrunk = Replay(Shrink(finding.program, fails_alike));
-  return shrunk && shrunk->Kind() == finding.Kind() ? *shrunk : finding;
+std::optional<Finding> Replay(const Program& program) {
+  return ReplayInChild(program, Detail::kFull, true);
 }
 
 }  // namespace Models

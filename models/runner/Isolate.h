@@ -2,7 +2,6 @@
 
 // Runs programs in a child process, so that the caller outlives any failure and can shrink it.
 
-#include <chrono>
 #include <functional>
 #include <optional>
 
@@ -18,8 +17,7 @@ std::optional<Finding> RunInChild(const std::function<void()>& body, Detail deta
 // Runs the program every way, then looks for leaks.
 std::optional<Finding> Replay(const Program& program);
 
-// A smaller program whose replay fails in the same way: the smallest found in the time given.
-Finding ShrinkFinding(const Finding& finding,
-                      std::chrono::seconds patience = std::chrono::seconds(20));
+// The same with less care, for the many trials of minimising.
+std::optional<Finding> ReplayInChild(const Program& program, Detail detail, bool check_leaks);
 
 }  // namespace Models

@@ -13,14 +13,8 @@
 namespace Models {
 namespace {
 
-// Indexed by Moving.
-constexpr std::string_view kContexts[] = {
-    "", "with one-cycle moving: ", "with two-cycle moving: ", "with no moving: "};
-
 uint64_t total_programs = 0;
 Coverage total_coverage;
-
-std::string_view ContextOf(Moving moving) { return kContexts[static_cast<size_t>(moving)]; }
 
 Tally TallyOf(const Coverage& coverage) {
   Tally tally;

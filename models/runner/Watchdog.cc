@@ -1,5 +1,6 @@
 #include "models/runner/Watchdog.h"
 
+#include <algorithm>
 #include <ctime>
 #include <thread>
 #include <utility>
@@ -9,7 +10,8 @@
 namespace Models {
 namespace {
 
-constexpr std::chrono::milliseconds kTick(100);
+constexpr std::chrono::milliseconds kShortestTick(5);
+constexpr std::chrono::milliseconds kLongestTick(100);
 
 // A deadlock uses no processor time, so waiting counts too, at this fraction.
 constexpr int kWaitingDiscount = 30;
@@ -54,9 +56,11 @@ void Watchdog::Watch() {
   std::pair<uint64_t, size_t> place;
   std::chrono::nanoseconds arrived = {};
   std::chrono::milliseconds waited = {};
-  for (;; waited += kTick) {
-    std::this_thread::sleep_for(kTick);
+  // Minimising a hang sets a limit of milliseconds, and waits it out many times.
+  for (std::chrono::milliseconds tick = kShortestTick;; waited += tick) {
+    std::this_thread::sleep_for(tick);
     const std::lock_guard lock(mutex_);
+    tick = std::clamp(limit_ / 4, kShortestTick, kLongestTick);
     if (!running_) continue;
     const std::pair current(runs_, CurrentRun().operation);
     const std::chrono::nanoseconds now = ProcessorTime(runner_);

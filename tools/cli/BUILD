@@ -4,6 +4,28 @@ memory_library(
     name = "process",
     srcs = ["Process.cc"],
     hdrs = ["Process.h"],
+    visibility = ["//tools/campaign:__pkg__"],
+)
+
+memory_library(
+    name = "replay_job",
+    srcs = [
+        "ReplayJob.cc",
+        "Workspace.cc",
+    ],
+    hdrs = [
+        "ReplayJob.h",
+        "Workspace.h",
+    ],
+    visibility = ["//tools/campaign:__pkg__"],
+    deps = [
+        ":process",
+        "//models/minimizer",
+        "//models/program:text",
+        "//models/runner:files",
+        "//models/runner:finding",
+        "//tools/system:fmt",
+    ],
 )
 
 # CLI11 and the JSON library take several times longer to compile with optimisation and sanitizers,
@@ -17,21 +39,26 @@ memory_library(
         "Duration.h",
         "Evidence.cc",
         "Evidence.h",
+        "Explain.cc",
         "Main.cc",
+        "Minimize.cc",
         "Output.cc",
         "Output.h",
+        "Recorder.cc",
+        "Recorder.h",
         "Replay.cc",
-        "ReplayJob.cc",
-        "ReplayJob.h",
         "Stage.cc",
         "Stage.h",
-        "Workspace.cc",
-        "Workspace.h",
+        "Subject.cc",
+        "Subject.h",
     ],
     copts = ["-O0"],
     features = ["-sanitizers"],
     deps = [
         ":process",
+        ":replay_job",
+        "//models/explain:page",
+        "//models/minimizer:signature",
         "//models/program:text",
         "//models/runner:files",
         "//models/runner:finding",
@@ -49,6 +76,13 @@ memory_binary(
     deps = [":commands"],
 )
 
+# Here, beside the other programs that a campaign copies.
+memory_binary(
+    name = "campaign_worker",
+    visibility = ["//tools/campaign:__pkg__"],
+    deps = ["//tools/campaign:worker_main"],
+)
+
 # What the commands run, as NAME_checked and NAME_unchecked. Each command builds those that it needs.
 [
     build_variant(
@@ -64,6 +98,7 @@ memory_binary(
         "allocator_properties": "//properties/allocator:allocator_properties",
         "fuzzer": "//fuzz:collector_fuzz_raw",
         "properties": "//properties:collector_properties",
+        "record": "//models/explain:record",
         "regressions": "//fuzz:regressions_test",
         "replay": "//models/runner:replay",
     }.items()
@@ -78,7 +113,10 @@ memory_library(
     testonly = True,
     hdrs = ["Fixture.h"],
     data = [":testbed"],
-    visibility = ["//models/faults:__pkg__"],
+    visibility = [
+        "//models:__subpackages__",
+        "//tools/campaign:__pkg__",
+    ],
     deps = [
         ":process",
         "//models/runner:files",

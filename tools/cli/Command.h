@@ -12,6 +12,10 @@ using Action = std::function<ExitCode(const Output& output)>;
 
 // Each describes its command and options to `command`, and has its own file. Main.cc lists them.
 Action DefineCheck(CLI::App& command);
+Action DefineExplain(CLI::App& command);
+Action DefineMinimize(CLI::App& command);
 Action DefineReplay(CLI::App& command);
+Action DefineFuzz(CLI::App& command);
+Action DefineFindings(CLI::App& command);
 
 }  // namespace Cli

@@ -14,6 +14,8 @@ namespace {
 constexpr std::pair<const char*, Cli::Action (*)(CLI::App&)> kCommands[] = {
     {"check", Cli::DefineCheck},
     {"replay", Cli::DefineReplay},
+    {"minimize", Cli::DefineMinimize},
+    {"explain", Cli::DefineExplain},
 };
 
 Cli::ExitCode Run(int argc, char** argv) {
@@ -48,7 +50,11 @@ Cli::ExitCode Run(int argc, char** argv) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  return static_cast<int>(Run(argc, argv));
+  const Cli::ExitCode code = Run(argc, argv);
+  // `git bisect run` would blame a commit that exits with 2.
+  const bool bisecting = std::count(argv, argv + argc, std::string_view("--bisect")) != 0;
+  return static_cast<int>(bisecting && code == Cli::ExitCode::kBadInput ? Cli::ExitCode::kCannotTell
+                                                                        : code);
 } catch (const Cli::Interrupted& interrupted) {
   Cli::ClearProgress();
   // A shell stops a loop only for a child that the signal itself ended.

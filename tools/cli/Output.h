@@ -13,7 +13,7 @@ namespace Cli {
 
 using Json = nlohmann::ordered_json;
 
-enum class ExitCode : int { kHeld = 0, kFinding = 1, kBadInput = 2 };
+enum class ExitCode : int { kHeld = 0, kFinding = 1, kBadInput = 2, kCannotTell = 125 };
 
 struct Output {
   bool json = false;

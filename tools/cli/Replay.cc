@@ -7,6 +7,7 @@
 #include <set>
 #include <stdexcept>
 
+#include "models/minimizer/Signature.h"
 #include "models/runner/Input.h"
 #include "tools/cli/Command.h"
 #include "tools/cli/Duration.h"
@@ -20,6 +21,7 @@ struct Arguments {
   std::string build;
   std::string timeout;
   bool bytes = false;
+  bool bisect = false;
 };
 
 struct Case {
@@ -27,18 +29,6 @@ struct Case {
   std::shared_ptr<const Models::Input> input;
   std::string build;
 };
-
-std::vector<std::string> BuildsFor(const std::string& file, const Models::Program& program,
-                                   const std::string& asked) {
-  const std::string& build = asked.empty() ? program.provenance.build : asked;
-  if (build.empty() || asked == "both") return {kBuilds.begin(), kBuilds.end()};
-  if (std::ranges::count(kBuilds, build) == 0) {
-    throw std::runtime_error(fmt::format(
-        "{}: it records the build \"{:.40}\", which is unknown; choose one with --build", file,
-        build));
-  }
-  return {build};
-}
 
 std::optional<size_t> LineOf(const Case& replayed, const Models::Finding& finding) {
   const std::vector<size_t>& lines = replayed.input->lines;
@@ -91,6 +81,9 @@ ExitCode Replay(const Arguments& arguments, const Output& output) {
   for (const std::string& file : arguments.files) {
     try {
       const auto input = std::make_shared<Models::Input>(Models::ReadInput(file, arguments.bytes));
+      if (arguments.bisect && input->program.provenance.oracle.empty()) {
+        throw std::runtime_error(file + ": it records no failure to look for; minimize writes one");
+      }
       for (const std::string& build : BuildsFor(file, input->program, arguments.build)) {
         cases.push_back({file, input, build});
         replayers.insert(ReplayerOf(build));
@@ -114,15 +107,23 @@ ExitCode Replay(const Arguments& arguments, const Output& output) {
   });
 
   size_t failed = 0;
+  size_t as_recorded = 0;
   Json results = Json::array();
   for (size_t i = 0; i < cases.size(); ++i) {
     const std::optional<Models::Finding> finding = ResultOfReplay(processes[i], exit_codes[i]);
     failed += finding.has_value();
+    as_recorded += finding && Models::IsAsRecorded(cases[i].input->program.provenance,
+                                                   finding->program.provenance);
     output.Say(Describe(cases[i], finding));
     results.push_back(ToJson(cases[i], finding));
   }
   if (arguments.files.size() > 1) {
     output.Say(fmt::format("{} of {} replays held.", cases.size() - failed, cases.size()));
+  }
+  if (arguments.bisect && failed != 0 && as_recorded == 0) {
+    output.Say("That is not the recorded failure, and may hide it: this commit cannot be judged.");
+    output.Give({{"verdict", "cannot tell"}, {"results", results}});
+    return ExitCode::kCannotTell;
   }
   output.Give({{"verdict", failed == 0 ? "held" : "finding"}, {"results", results}});
   return failed == 0 ? ExitCode::kHeld : ExitCode::kFinding;
@@ -144,6 +145,9 @@ Action DefineReplay(CLI::App& command) {
       .add_option("--timeout", arguments->timeout,
                   "An operation that runs longer is a hang (10s; 5m in a trace with large counts)")
       ->type_name("TIME");
+  command.add_flag("--bisect", arguments->bisect,
+                   "For git bisect run: exit with 1 only for the recorded failure, 0 if the trace "
+                   "holds, else 125");
   return [arguments](const Output& output) { return Replay(*arguments, output); };
 }
 

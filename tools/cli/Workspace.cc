@@ -35,6 +35,12 @@ void Workspace::Build(const std::vector<std::string>& names) const {
   }
 }
 
+void Workspace::Install(const std::string& group) const {
+  if (!prebuilt_ && Run({{root_ / "tools/install", group}}) != 0) {
+    throw std::runtime_error("the installation failed, as shown above");
+  }
+}
+
 fs::path Workspace::PathOf(const std::string& name) const { return programs_ / name; }
 
 }  // namespace Cli

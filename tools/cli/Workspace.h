@@ -22,6 +22,8 @@ class Workspace {
 
   // Brings programs up to date. A name is a target of tools/cli/BUILD, such as replay_checked.
   void Build(const std::vector<std::string>& names) const;
+  // Installs a group of tools/install, if it is missing. Not where the programs are already built.
+  void Install(const std::string& group) const;
   [[nodiscard]] std::filesystem::path PathOf(const std::string& name) const;
 
  private:

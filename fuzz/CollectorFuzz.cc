@@ -37,6 +37,12 @@ void ReportSpeed() {
 
 }  // namespace
 
+// Each exception would make ASan search its fake stack, for a tenth of the time; the properties and
+// replays keep that check. A program frees far less than this quarantine holds.
+extern "C" const char* __asan_default_options() {
+  return "detect_stack_use_after_return=0:quarantine_size_mb=16";
+}
+
 extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
   // A trace goes beside libFuzzer's own copy of the input.
   constexpr std::string_view kFlag = "-artifact_prefix=";
@@ -61,7 +67,7 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max
                                           unsigned seed) {
   Models::Random random(seed);
   Models::Decode({data, size}, program);
-  Fuzz::Mutate(program, random);
+  Fuzz::Mutate(program, Fuzz::LongestFor(max_size), random);
   return Fuzz::EncodeInto(program, {data, max_size});
 }
 
@@ -70,6 +76,6 @@ extern "C" size_t LLVMFuzzerCustomCrossOver(const uint8_t* data, size_t size, co
                                             unsigned seed) {
   Models::Random random(seed);
   Models::Decode({data, size}, program);
-  Fuzz::CrossOver(program, Models::Decode({donor, donor_size}), random);
+  Fuzz::CrossOver(program, Models::Decode({donor, donor_size}), Fuzz::LongestFor(max_size), random);
   return Fuzz::EncodeInto(program, {out, max_size});
 }

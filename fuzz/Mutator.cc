@@ -17,8 +17,6 @@ using Models::Program;
 using Models::Random;
 using Models::Swarm;
 
-constexpr size_t kShortestFresh = 32;
-
 struct Run {
   size_t begin;
   size_t end;
@@ -87,7 +85,7 @@ void ChangeOperand(Program& program, Random& random) {
   const size_t i = random.Below(row.size());
   uint64_t& value = operation.operands[i];
   if (row[i].kind == Models::OperandKind::kWord && random.OneIn(2)) {
-    // libFuzzer knows the constants that the collector has compared things with.
+    // Brings in libFuzzer's dictionary, and any constants that it has seen compared.
     LLVMFuzzerMutate(reinterpret_cast<uint8_t*>(&value), sizeof value, sizeof value);
   } else if (row[i].words.empty() && random.OneIn(2)) {
     value = std::min(random.OneIn(2) ? value + 1 : value - 1, row[i].byte_max);
@@ -122,27 +120,27 @@ void ChangeHeap(Program& program, Random& random) {
   program.heap[i] = Models::OperandFromByte(row[i], random.Byte());
 }
 
-void StartAfresh(Program& program, Random& random) {
-  program = Models::GenerateProgram(random, random.Between(kShortestFresh, kMaxOperations * 3 / 4));
-}
-
 // Repeats weight the draw.
-constexpr std::array kMutations = {Insert,     Insert,     Insert,     Erase,         Erase,
-                                   Repeat,     Reorder,    Replace,    ChangeOperand, ChangeOperand,
-                                   Substitute, ChangeHeap, StartAfresh};
+constexpr std::array kMutations = {Insert,        Insert,        Insert,     Erase,
+                                   Erase,         Repeat,        Reorder,    Replace,
+                                   ChangeOperand, ChangeOperand, Substitute, ChangeHeap};
 
-void Trim(Program& program) {
-  if (program.operations.size() > kMaxOperations) program.operations.resize(kMaxOperations);
+void Trim(Program& program, size_t longest) {
+  if (program.operations.size() > longest) program.operations.resize(longest);
 }
 
 }  // namespace
 
-void Mutate(Program& program, Random& random) {
-  (program.operations.empty() ? StartAfresh : random.Pick(kMutations))(program, random);
-  Trim(program);
+void Mutate(Program& program, size_t longest, Random& random) {
+  if (program.operations.empty() || random.OneIn(kMutations.size())) {
+    program = Models::GenerateProgram(random, random.Between(longest * 2 / 3, longest));
+    return;
+  }
+  random.Pick(kMutations)(program, random);
+  Trim(program, longest);
 }
 
-void CrossOver(Program& program, const Program& donor, Random& random) {
+void CrossOver(Program& program, const Program& donor, size_t longest, Random& random) {
   if (donor.operations.empty()) return;
   const size_t place = random.Between(0, program.operations.size());
   Run run = PickRun(donor.operations.size(), random);
@@ -151,7 +149,7 @@ void CrossOver(Program& program, const Program& donor, Random& random) {
     run.end = donor.operations.size();
   }
   InsertAt(program, place, std::span(donor.operations).subspan(run.begin, run.end - run.begin));
-  Trim(program);
+  Trim(program, longest);
 }
 
 size_t EncodeInto(const Program& program, std::span<uint8_t> bytes) {

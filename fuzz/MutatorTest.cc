@@ -21,18 +21,19 @@ using Models::Program;
 
 TEST(Mutator, NearlyAlwaysChangesTheProgramAndKeepsItEncodable) {
   constexpr int kRounds = 5000;
+  constexpr size_t kLongest = 100;
   Models::Random random(1);
   Program program;
   int changed = 0;
   for (int i = 0; i < kRounds; ++i) {
     const Program before = program;
     if (i % 4 == 3) {
-      CrossOver(program, Models::GenerateProgram(random, random.Below(100)), random);
+      CrossOver(program, Models::GenerateProgram(random, random.Below(100)), kLongest, random);
     } else {
-      Mutate(program, random);
+      Mutate(program, kLongest, random);
     }
     ASSERT_TRUE(Models::IsValid(program) && Models::FitsInBytes(program)) << Print(before);
-    ASSERT_LE(program.operations.size(), kMaxOperations);
+    ASSERT_LE(program.operations.size(), kLongest);
     changed += program != before;
   }
   EXPECT_GT(changed, kRounds * 3 / 4);

@@ -79,7 +79,7 @@ bool CheckDestructors(World& world) {
   size_t most_records = 0;
   for (Id id = 1; id <= world.model.LastId(); ++id) {
     const ModelObject& object = world.model[id];
-    const TypeRules rules = RulesOf(object.type);
+    const TypeRules& rules = RulesOf(object.type);
     if (!rules.reports_destruction) continue;
     if (HasStorage(rules.shape)) {
       if (object.fate == Fate::kMustLive) fewest_records += object.slots.size();

@@ -1,8 +1,9 @@
 #include "models/reference/TypeRules.h"
 
 namespace Models {
+namespace {
 
-TypeRules RulesOf(ObjectType type) {
+constexpr TypeRules StateRules(ObjectType type) {
   using enum ObjectType;
   switch (type) {
     // Trivially copyable and destructible, or made only of parts that move safely.
@@ -91,5 +92,13 @@ TypeRules RulesOf(ObjectType type) {
   }
   return {};
 }
+
+}  // namespace
+
+constexpr std::array<TypeRules, kObjectTypes> kTypeRules = [] {
+  std::array<TypeRules, kObjectTypes> rules;
+  for (size_t i = 0; i < kObjectTypes; ++i) rules[i] = StateRules(static_cast<ObjectType>(i));
+  return rules;
+}();
 
 }  // namespace Models

@@ -3,6 +3,8 @@
 // What the documented rules say about each test type, worked out from its definition and not
 // asked of the library.
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 
 #include "models/program/Vocabulary.h"
@@ -25,7 +27,9 @@ struct TypeRules {
   bool weak_slots = false;
 };
 
-TypeRules RulesOf(ObjectType type);
+extern const std::array<TypeRules, kObjectTypes> kTypeRules;
+
+inline const TypeRules& RulesOf(ObjectType type) { return kTypeRules[static_cast<size_t>(type)]; }
 
 constexpr bool HasStorage(Shape shape) { return shape >= Shape::kArray; }
 

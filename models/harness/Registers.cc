@@ -56,6 +56,17 @@ Value Read(World& world, std::optional<size_t> index) {
 
 namespace {
 
+// Copy assignment rewrites the pointer's cell and move assignment replaces it, so both get a turn.
+template <class Pointer>
+void AssignEitherWay(Pointer& to, const Value& value) {
+  Pointer fresh = value.pointer;
+  if (value.id % 2 == 0) {
+    to = fresh;
+  } else {
+    to = std::move(fresh);
+  }
+}
+
 Subject SubjectAt(World& world, Id id, Entity* entity) {
   if (entity != nullptr && entity->id == id && !world.Failed()) {
     return {id, entity, &TypeOf(world.model[id].type)};
@@ -101,18 +112,18 @@ void SetLocal(World& world, size_t local, const Local& content, Address word, Id
 void Assign(World& world, size_t index, const Value& value) {
   switch (KindOfRegister(index)) {
     case RegisterKind::kRoot:
-      world.roots[index] = value.pointer;
+      AssignEitherWay(world.roots[index], value);
       world.taints[index] = Taint::kNone;
       break;
     case RegisterKind::kLocal:
       return SetLocal(world, index - kFirstLocal, {.pointer = value.pointer},
                       Inspector::Word(value.pointer), value.id);
     case RegisterKind::kPin:
-      world.pins[index - kFirstPin] = value.pointer;
+      AssignEitherWay(world.pins[index - kFirstPin], value);
       world.pinned_addresses[index - kFirstPin] = nullptr;
       break;
     case RegisterKind::kWeak:
-      world.weaks[index - kFirstWeak] = value.pointer;
+      AssignEitherWay(world.weaks[index - kFirstWeak], value);
       break;
   }
   world.model.registers[index] = value.id;

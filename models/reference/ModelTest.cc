@@ -74,6 +74,17 @@ TEST_F(ModelTest, RevivingSparesEverythingBehindTheObject) {
   EXPECT_EQ(model[child].fate, Fate::kMustLive);
 }
 
+TEST_F(ModelTest, ACancelledCycleAsksForNoDeathThatWasNotSeen) {
+  const Id garbage = NewNode();
+  const Id seen = NewNode();
+  model.SafePoint();
+  model.BeginCycle();
+  model[seen].seen_dying = true;
+  model.CancelCycle();
+  EXPECT_EQ(model[garbage].fate, Fate::kMayDie);
+  EXPECT_EQ(model[seen].fate, Fate::kMustDie);
+}
+
 TEST_F(ModelTest, StorageHoldsTheSlotsAndCanOutliveItsOwner) {
   const Id element = NewNode();
   const Id owner = model.Create(ObjectType::kPointerArray, 32);

@@ -120,10 +120,11 @@ bool Lifetimes::CheckSurvivor(Id id) {
 }
 
 void Lifetimes::RecordConstructed(bool may_throw) {
-  if (may_throw && world_.records_until_throw != 0 && --world_.records_until_throw == 0) {
+  if (may_throw && world_.records_until_throw == 1) {
     world_.Note(Event::kConstructorThrew);
     throw Refusal();
   }
+  if (may_throw && world_.records_until_throw != 0) --world_.records_until_throw;
   ++world_.live_records;
 }
 

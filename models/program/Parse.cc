@@ -58,10 +58,10 @@ std::string_view TakeWord(std::string_view& line) {
 uint64_t ParseNumber(std::string_view word, std::string_view name, uint64_t max) {
   const bool hex = SameWord(word.substr(0, 2), "0x");
   const std::string_view digits = word.substr(hex ? 2 : 0);
-  const char* const last = digits.data() + digits.size();
+
   uint64_t value = 0;
-  const auto [end, error] = std::from_chars(digits.data(), last, value, hex ? 16 : 10);
-  if (error != std::errc() || end != last || value > max) {
+  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), value, hex ? 16 : 10);
+  if (error != std::errc() || end != digits.end() || value > max) {
     Refuse("{} must be a number from 0 to {}, not {}", name, max, Quote(word));
   }
   return value;

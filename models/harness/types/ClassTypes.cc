@@ -14,7 +14,9 @@ namespace {
 constexpr std::string_view kShortName = "short";
 
 struct Name {
-  [[nodiscard]] bool Intact() const { return text == kShortName && text.capacity() < sizeof(text); }
+  [[nodiscard]] bool Intact() const {
+    return text == kShortName && text.capacity() < sizeof(std::string);
+  }
 
   std::string text{kShortName};
   MEMORY_REFLECT(Name, text);

@@ -44,8 +44,8 @@ struct Deep {
   MEMORY_REFLECT(Deep, rows);
 };
 
-const Ptr& KeyOf(const Ptr& element) { return element; }
-const Ptr& KeyOf(const std::pair<const Ptr, int>& element) { return element.first; }
+const Ptr* KeyOf(const Ptr* element) { return element; }
+const Ptr* KeyOf(const std::pair<const Ptr, int>* element) { return &element->first; }
 
 uint64_t IdentityOf(const Ptr& pointer) {
   return Memory::Detail::IdentityOf(Memory::Inspector::Word(pointer));
@@ -97,7 +97,7 @@ class KeySlots {
   const Ptr* Find(size_t slot) {
     if (identities_[slot] == 0) return nullptr;
     for (const auto& element : ItemsOf(keys_)) {
-      if (IdentityOf(KeyOf(element)) == identities_[slot]) return &KeyOf(element);
+      if (IdentityOf(*KeyOf(&element)) == identities_[slot]) return KeyOf(&element);
     }
     return nullptr;
   }

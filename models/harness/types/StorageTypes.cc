@@ -25,7 +25,9 @@ struct Record {
   Record& operator=(const Record&) = default;
   ~Record() { Observer::current->RecordDestroyed(target); }
 
-  [[nodiscard]] bool Intact() const { return name == kName && name.capacity() < sizeof(name); }
+  [[nodiscard]] bool Intact() const {
+    return name == kName && name.capacity() < sizeof(std::string);
+  }
 
   std::string name{kName};
   Ptr target;

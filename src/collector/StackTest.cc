@@ -172,13 +172,16 @@ TEST_P(StackTest, AVectorsIteratorsAndDataNeedNoKeepAlive) {
   EXPECT_EQ(sum, 6);
 }
 
-TEST_P(StackTest, AStaleLocalKeepsItsMarker) {
-  const RootPtr root = Only([] { return RootPtr(MakePtr<Link>(1, MakePtr<Link>(2))); });
-  ScrubStack();
-  Step();
-  const ObjectPtr stale = root->next;
-  root->next = nullptr;
-  SafePoint();
+// Injected too, or residue would pin the object and no copy would ever be stale.
+TEST(InjectedStackTest, AStaleLocalKeepsItsMarker) {
+  TestHeap test;
+  const RootPtr root = MakePtr<Link>(1, MakePtr<Link>(2));
+  test.StepWholeCycle();
+  const ObjectPtr stale = std::exchange(root->next, nullptr);
+  const std::uintptr_t words[] = {Inspector::Word(stale)};
+  test.inspector.SetStack(words);
+  Collect({.move_all = true});
+  ASSERT_EQ(test.inspector.Describe(words[0]).state, BlockState::kMarker);
   EXPECT_EQ(stale->value, 2);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <time.h>  // NOLINT(modernize-deprecated-headers): clock_gettime is POSIX.
+#include <time.h>
 #include <unistd.h>
 
 #include <cstddef>

@@ -149,7 +149,7 @@ bool Shrink(std::size_t objects, std::size_t steps) {
 }  // namespace
 }  // namespace Bench
 
-int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
+int main(int argc, char** argv) {
   const std::map<std::string, bool (*)(std::size_t, std::size_t)> scenarios = {
       {"array", Bench::ChurnArray<Bench::Plain>},
       {"std-vectors", Bench::ChurnArray<Bench::WithVector>},

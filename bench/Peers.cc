@@ -83,7 +83,7 @@ void Print(std::vector<Entry>& entries) {
 }  // namespace
 }  // namespace Bench
 
-int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
+int main(int argc, char** argv) {
   int rounds = 3;
   int depth = 20;
   std::size_t objects = 4'000'000;

@@ -30,6 +30,7 @@ class Budget {
   }
 
   [[nodiscard]] bool IsSpent() const { return spent_ >= limit_; }
+  [[nodiscard]] bool IsOutOfTime() const { return limit_ == 0; }
   [[nodiscard]] std::uint64_t UnitsLeft() const { return limit_ - std::min(limit_, spent_); }
   [[nodiscard]] std::uint64_t UnitsSpent() const { return spent_; }
 

@@ -7,6 +7,7 @@ namespace Memory::Internal {
 void Cycle::Begin(const CyclePlan& plan) {
   plan_ = plan;
   moves_cancelled_ = false;
+  root_count_ = 0;
   heap_.pools.BeginMarking();
   heap_.sightings.BeginEpoch();
   marker_.Begin();
@@ -66,6 +67,7 @@ bool Cycle::WalkCells(std::initializer_list<CellTable*> tables, Budget& budget,
 
 bool Cycle::ShadeRoots(Budget& budget) {
   return WalkCells({&heap_.roots, &heap_.pins}, budget, [&](Cell& cell, CellKind kind) {
+    ++root_count_;
     if (kind == CellKind::kRoot && IsHeldInHeap(heap_, cell)) {
       roots_put_off_ = true;
     } else {
@@ -77,9 +79,15 @@ bool Cycle::ShadeRoots(Budget& budget) {
 bool Cycle::Mark(Budget& budget) {
   if (!marker_.Drain(budget)) return false;
   if (std::exchange(roots_put_off_, false)) {
-    CheckForRootLeaks(heap_);
-    heap_.roots.ForEachTarget([&](Cell& cell) { marker_.Shade(cell.bits); });
-    if (!marker_.Drain(budget)) return false;
+    // The search cannot be split, so a step leaves a large root set to the next Collect.
+    constexpr std::size_t kMostRootsSearchedInAStep = 4096;
+    if (plan_.force_update || root_count_ <= kMostRootsSearchedInAStep) CheckForRootLeaks(heap_);
+    shading_put_off_roots_ = true;
+  }
+  if (shading_put_off_roots_) {
+    const auto shade = [&](Cell& cell, CellKind /*kind*/) { marker_.Shade(cell.bits); };
+    shading_put_off_roots_ = !WalkCells({&heap_.roots}, budget, shade);
+    return false;
   }
   heap_.pools.EndMarking();
   external_bytes_ = marker_.TakeExternalBytes();

@@ -36,7 +36,7 @@ class Cycle {
   [[nodiscard]] std::uint64_t MovedObjects() const { return evacuator_.MovedObjects(); }
   [[nodiscard]] bool LeftMarkers() const { return !plan_.force_update && evacuator_.HasMoved(); }
   [[nodiscard]] std::size_t ExternalBytes() const { return external_bytes_; }
-  [[nodiscard]] double OwnedPerDeadByte() const { return destroyer_.OwnedPerByte(); }
+  [[nodiscard]] Destroyer::Toll GetToll() const { return destroyer_.GetToll(); }
 
  private:
   template <class Visit>
@@ -58,7 +58,9 @@ class Cycle {
   std::size_t tables_begun_ = 0;
   CellTable::Cursor cell_cursor_;
   Pool* next_to_sweep_ = nullptr;
-  bool roots_put_off_ = false;
+  std::size_t root_count_ = 0;
+  bool roots_put_off_ = false;  // Those inside the heap, in the checked build.
+  bool shading_put_off_roots_ = false;
   bool moves_cancelled_ = false;
   std::size_t external_bytes_ = 0;
 };

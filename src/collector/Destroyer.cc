@@ -12,15 +12,12 @@ constexpr std::size_t kBatchBytes = 2048;
 
 void Destroyer::Begin(Pool* first) {
   pool_ = first;
-  cursor_ = destroyed_bytes_ = owned_bytes_ = 0;
-}
-
-double Destroyer::OwnedPerByte() const {
-  return static_cast<double>(owned_bytes_) /
-         static_cast<double>(std::max<std::size_t>(destroyed_bytes_, 1));
+  cursor_ = 0;
+  toll_ = {};
 }
 
 void Destroyer::Take(std::span<Slot* const> slots) {
+  effort_ += slots.size();
   PrefetchTargets(slots, [](Address /*address*/) { return true; });
   for (Slot* slot : slots) {
     if (!HasTarget(slot->bits)) continue;
@@ -42,13 +39,13 @@ void Destroyer::PrepareBatch(Budget& budget) {
   for (Address line = end; line < std::min(pool_->end, end + kBatchBytes); line += kCacheLine) {
     __builtin_prefetch(reinterpret_cast<void*>(line));
   }
-  for (prepared_ = cursor_; prepared_ < end;) {
+  for (prepared_ = cursor_; prepared_ < end && effort_ < Budget::kEffortBetweenReadings;) {
     const Accessor& block = Accessor::At(prepared_);
     if (IsDying(block) && !block.Type().is_array) block.Trace(*this);
     prepared_ = block.End();
   }
   Flush();
-  budget.Spend(0, Budget::kEffortBetweenReadings / 2);
+  budget.Spend(0, Budget::kEffortBetweenReadings / 2 + std::exchange(effort_, 0));
 }
 
 // An array is destroyed from its end, an element at a time. True when nothing of it is left.
@@ -78,9 +75,9 @@ bool Destroyer::Run(Budget& budget) {
       Accessor& block = Accessor::At(cursor_);
       if (IsDying(block)) {
         const bool gone = DestroySome(block);
-        budget.Spend(1, kDestructorEffort);
+        budget.Spend(1, kDestructorEffort + std::exchange(effort_, 0));
         if (!gone) continue;
-        destroyed_bytes_ += block.Size();
+        toll_.bytes += block.Size();
       }
       cursor_ = block.End();
     }
@@ -88,7 +85,7 @@ bool Destroyer::Run(Budget& budget) {
     pool_ = PoolList::Next(*pool_);
     cursor_ = 0;
   }
-  owned_bytes_ += TakeOwnedBytes();
+  toll_.owned_bytes += TakeOwnedBytes();
   return pool_ == nullptr;
 }
 

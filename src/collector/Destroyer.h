@@ -17,8 +17,12 @@ class Destroyer final : private Reflection::Tracer {
   void Begin(Pool* first);
   bool Run(Budget& budget);
 
-  // For each byte of the objects destroyed since Begin, the bytes that they owned elsewhere.
-  [[nodiscard]] double OwnedPerByte() const;
+  // Of the objects destroyed since Begin.
+  struct Toll {
+    std::size_t bytes = 0;
+    std::size_t owned_bytes = 0;  // Outside the heap.
+  };
+  [[nodiscard]] Toll GetToll() const { return toll_; }
 
  private:
   void Take(std::span<Slot* const> slots) override;
@@ -30,8 +34,8 @@ class Destroyer final : private Reflection::Tracer {
   Pool* pool_ = nullptr;
   Address cursor_ = 0;    // Zero before the pool's first block.
   Address prepared_ = 0;  // Dying objects below this have had their pointers rewritten.
-  std::size_t destroyed_bytes_ = 0;
-  std::size_t owned_bytes_ = 0;
+  std::size_t effort_ = 0;
+  Toll toll_;
 };
 
 }  // namespace Memory::Internal

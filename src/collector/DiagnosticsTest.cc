@@ -117,7 +117,7 @@ TEST_F(DiagnosticsTest, APointerKeptOutOfSight) {
   const auto message = Says(
       "an ObjectPtr<Sword> was kept where the collector could not see it at a safe point. Keep it "
       "in a RootPtr, or in a member that MEMORY_REFLECT lists; hold the owner of a borrowed "
-      "container with KeepAlive.");
+      "container in a local, with KeepAlive.");
   EXPECT_DEATH(++unmanaged[0]->damage, message);
   EXPECT_DEATH(callback(), message);
   EXPECT_DEATH((void)RootPtr(unmanaged[0]), message);

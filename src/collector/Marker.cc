@@ -122,9 +122,19 @@ bool Marker::ScanBatches(Budget& budget) {
       batches[turn][fetched] = object;
     }
     if (fetched == 0 && waiting == 0) return scanned;
-    scanned = true;
 
-    for (std::size_t index = 0; index < waiting; ++index) Scan(*batches[turn ^ 1][index]);
+    for (Accessor* object : std::span(batches[turn ^ 1]).first(waiting)) {
+      // Any of them may hold a large container.
+      if (effort_ >= Budget::kEffortBetweenReadings) [[unlikely]] {
+        budget.Spend(0, std::exchange(effort_, 0));
+      }
+      if (budget.IsOutOfTime() && scanned) [[unlikely]] {
+        if (!worklist_.Push(*object)) Overflow(*object);
+      } else {
+        Scan(*object);
+        scanned = true;
+      }
+    }
     if (waiting != 0) Flush();
     waiting = fetched;
     budget.Spend(fetched, 4 * fetched + std::exchange(effort_, 0));
@@ -142,7 +152,9 @@ bool Marker::ScanSlices(Budget& budget) {
   };
   const std::size_t wanted = std::min<std::uint64_t>(kSlicesPerTurn, budget.UnitsLeft());
   std::size_t scanned = 0;
-  for (; scanned < wanted && has_more(); ++scanned) ScanSlice(array, pool->next_slice++, length);
+  for (; scanned < wanted && has_more() && effort_ < Budget::kEffortBetweenReadings; ++scanned) {
+    ScanSlice(array, pool->next_slice++, length);
+  }
   Flush();
   budget.Spend(std::max<std::size_t>(scanned, 1), 16 * scanned + std::exchange(effort_, 0));
   if (has_more()) return true;
@@ -171,6 +183,7 @@ bool Marker::RescanNextPool() {
 }
 
 bool Marker::Drain(Budget& budget) {
+  effort_ = 0;  // What the barrier did was on the program's time.
   while (!budget.IsSpent()) {
     if (ScanBatches(budget) || ScanSlices(budget)) continue;
     if (!RescanNextPool()) return true;

@@ -10,6 +10,7 @@ constexpr std::size_t kLeastTrigger = std::size_t{4} << 20;
 constexpr std::size_t kLeastAllowance = std::size_t{16} << 20;
 constexpr std::size_t kSampledObjects = 1024;
 constexpr std::size_t kSampledElements = 16;
+constexpr std::size_t kSampledPointers = 4096;
 constexpr std::uint64_t kStepsBetweenClockReadings = 16;
 
 // A cycle that only time made due takes at most a hundredth of that time.
@@ -29,26 +30,35 @@ void Pacer::ReportExternal(std::ptrdiff_t change) {
   }
 }
 
-double Pacer::SampleOwnedPerByte() const {
+// What the newest objects own already, from a sample of them.
+double Pacer::SampleOwnedBytes() const {
   const AllocationLog& log = pools_.Log();
-  SlotVisitor meter([](const Slot& /*slot*/) {});
+  std::size_t pointers = 0;
+  SlotVisitor meter([&](const Slot& /*slot*/) { ++pointers; });
   double owned = 0;
+  double largest = 0;
   std::size_t bytes = 0;
   const std::size_t runs = std::min(log.run_count, log.runs.size());
   for (const BlockRun& run : std::span(log.runs).first(runs)) {
     Address at = run.begin;
-    for (std::size_t left = kSampledObjects / runs; left != 0 && at < run.end; --left) {
+    std::size_t left = kSampledObjects / runs;
+    for (; left != 0 && at < run.end && pointers < kSampledPointers; --left) {
       const Accessor& block = Accessor::At(at);
       at = block.End();
       if (!block.IsObject() || block.Count() == 0) continue;
       const std::size_t sampled = std::min(block.Count(), kSampledElements);
       block.Trace(meter, 0, sampled);
-      owned += static_cast<double>(meter.TakeOwnedBytes()) * static_cast<double>(block.Count()) /
-               static_cast<double>(sampled);
+      const double own = static_cast<double>(meter.TakeOwnedBytes()) *
+                         static_cast<double>(block.Count()) / static_cast<double>(sampled);
+      owned += own;
+      largest = std::max(largest, own);
     }
     bytes += at - run.begin;
   }
-  return bytes != 0 ? owned / static_cast<double>(bytes) : 0;
+  if (bytes == 0) return 0;
+  // The largest may be one of a kind, so it says nothing about those that were not sampled.
+  const auto unsampled = static_cast<double>(log.owner_bytes - std::min(log.owner_bytes, bytes));
+  return owned + (owned - largest) * unsampled / static_cast<double>(bytes);
 }
 
 void Pacer::Observe() {
@@ -59,9 +69,12 @@ void Pacer::Observe() {
   allocated_ += log.total_bytes;
   pressure_ += std::exchange(log.total_bytes, 0);
   if (log.owner_bytes == 0) return;
-  // New objects show what they own already; dead ones showed what such objects come to own.
-  const double ratio = std::max(SampleOwnedPerByte(), owned_per_dead_byte_);
-  pressure_ += static_cast<std::size_t>(ratio * static_cast<double>(log.owner_bytes));
+  // The dead showed what such objects come to own. That too may have been one of a kind, so the
+  // guess is good for a limited number of bytes.
+  const double guess =
+      std::min(owned_per_dead_byte_ * static_cast<double>(log.owner_bytes), guess_left_);
+  guess_left_ -= guess;
+  pressure_ += static_cast<std::size_t>(std::max(SampleOwnedBytes(), guess));
   log.owner_bytes = log.run_count = 0;
 }
 
@@ -135,7 +148,10 @@ void Pacer::CycleEnded(const Cycle& cycle) {
   const std::size_t before = bytes_at_begin_ + external_before;
   const bool fruitful = survivors + measured_external_ < before - before / 16;
   survivors_ = survivors;
-  owned_per_dead_byte_ = std::max(cycle.OwnedPerDeadByte(), owned_per_dead_byte_ / 2);
+  const Destroyer::Toll toll = cycle.GetToll();
+  owned_per_dead_byte_ =
+      static_cast<double>(toll.owned_bytes) / static_cast<double>(toll.bytes + 1);
+  guess_left_ = 2 * static_cast<double>(toll.owned_bytes);
 
   const std::uint64_t most_patience = std::max<std::uint64_t>(4096, 16 * cycle_units_);
   patience_ = fruitful || !calm_cycle_ ? kLeastPatience : std::min(4 * patience_, most_patience);

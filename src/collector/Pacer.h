@@ -39,7 +39,7 @@ class Pacer {
   }
 
  private:
-  [[nodiscard]] double SampleOwnedPerByte() const;
+  [[nodiscard]] double SampleOwnedBytes() const;
   [[nodiscard]] std::size_t WithinLimit(std::size_t bytes) const;
   [[nodiscard]] std::size_t Trigger() const;
   bool HasWaitedLongEnough();
@@ -51,6 +51,7 @@ class Pacer {
   std::size_t measured_external_ = 0;
   std::size_t reported_external_ = 0;
   double owned_per_dead_byte_ = 0;
+  double guess_left_ = 0;
 
   // Since the latest cycle began.
   std::size_t pressure_ = 0;

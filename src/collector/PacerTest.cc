@@ -148,5 +148,62 @@ TEST(StressTest, EachModeIsSetByOptionOrByTheEnvironment) {
   }
 }
 
+struct Level {
+  std::vector<char> tiles;
+  MEMORY_REFLECT(Level, tiles);
+};
+
+TEST_F(PacerTest, OneHugeDeadOwnerIsNotTakenAsTypical) {
+  MakePtr<Level>()->tiles.reserve(64 * kMegabyte);
+  CollectExactly();
+  for (int frame = 0; frame < 100; ++frame) {
+    for (int count = 0; count < 20; ++count) (void)MakePtr<Level>();
+    Step();
+  }
+  EXPECT_LE(GetStats().collections, 2);
+}
+
+struct Counted {
+  ObjectPtr<Parcel> target;
+  static inline int traced = 0;
+};
+
+}  // namespace
+}  // namespace Memory::Testing
+
+template <>
+struct Memory::Reflection::Tracing<Memory::Testing::Counted> {
+  static void Trace(Testing::Counted& holder, Tracer& trace) {
+    ++Testing::Counted::traced;
+    for (int count = 0; count < 2000; ++count) trace(holder.target);
+  }
+};
+
+namespace Memory::Testing {
+namespace {
+
+TEST_F(PacerTest, AStepWithNoTimeTracesOneLargeContainerAtMost) {
+  const RootPtr holders = MakeArray<ObjectPtr<Counted>>(100);
+  for (ObjectPtr<Counted>& holder : holders) holder = MakePtr<Counted>();
+  Counted::traced = 0;
+  inspector.StartCycle(MovePolicy::kNone);
+  while (inspector.GetPhase() != Phase::kIdle) {
+    const int before = Counted::traced;
+    Step(kNoTime);
+    ASSERT_LE(Counted::traced - before, 1);
+  }
+  EXPECT_EQ(Counted::traced, 100);
+}
+
+TEST_F(PacerTest, ARootInsideTheHeapLeavesTheRootSetInPieces) {
+  const std::vector<RootPtr<Parcel>> roots(10000, MakePtr<Parcel>());
+  const RootPtr holder = MakePtr<RootPtr<Parcel>>(MakePtr<Parcel>());
+  inspector.StartCycle(MovePolicy::kNone);
+  std::size_t steps = 0;
+  for (; inspector.GetPhase() != Phase::kIdle; ++steps) inspector.StepWork(100);
+  EXPECT_GE(steps, kChecked ? 200 : 100);  // The checked build walks the roots twice.
+  EXPECT_EQ(GetStats().live_objects, 3);
+}
+
 }  // namespace
 }  // namespace Memory::Testing

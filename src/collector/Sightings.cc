@@ -73,7 +73,7 @@ void Sightings::CheckUse(const Slot& slot, std::string_view target_type) {
     Fatal({"an ObjectPtr<", target_type,
            "> was kept where the collector could not see it at a safe point. Keep it in a "
            "RootPtr, or in a member that MEMORY_REFLECT lists; hold the owner of a borrowed "
-           "container with KeepAlive."});
+           "container in a local, with KeepAlive."});
   }
   const TypeInfo& type = *holder->Type().info;
   bool listed = false;

@@ -10,7 +10,7 @@
 namespace Memory::Internal {
 
 Stress StressFromEnvironment() {
-  const char* value = std::getenv("MEMORY_STRESS");  // NOLINT(concurrency-mt-unsafe)
+  const char* value = std::getenv("MEMORY_STRESS");
   std::string text = value != nullptr ? value : "";
   for (char& letter : text)
     letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));

@@ -47,7 +47,7 @@ template <class... Args>
 class Callback {
  public:
   template <class Callable>
-  Callback(const Callable& callable)  // NOLINT(google-explicit-constructor)
+  Callback(const Callable& callable)
       : callable_(&callable), call_([](const void* erased, Args... args) {
           (*static_cast<const Callable*>(erased))(args...);
         }) {}

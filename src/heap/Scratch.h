@@ -50,7 +50,6 @@ class ScratchList {
   [[nodiscard]] bool Push(T item) {
     if (size_ == capacity_) {
       const std::size_t capacity = 2 * capacity_ + 16;
-      // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer.
       const std::size_t bytes = capacity * sizeof(T);
       void* grown = faults_.Allows() ? std::realloc(static_cast<void*>(items_), bytes) : nullptr;
       if (grown == nullptr) return false;

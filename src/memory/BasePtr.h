@@ -89,11 +89,11 @@ class BasePtr {
   using element_type = std::remove_extent_t<T>;
 
   constexpr BasePtr() = default;
-  constexpr BasePtr(std::nullptr_t) {}  // NOLINT(google-explicit-constructor)
+  constexpr BasePtr(std::nullptr_t) {}
 
   template <class U, class From>
     requires(kAccepts<From> && (std::is_same_v<U, T> || std::is_convertible_v<U*, T*>))
-  BasePtr(const BasePtr<U, From>& other) {  // NOLINT(google-explicit-constructor)
+  BasePtr(const BasePtr<U, From>& other) {
     storage_.Store(Detail::ConvertSlot<std::remove_cv_t<T>, std::remove_cv_t<U>>(
         Detail::PointerAccess::Load(other)));
   }

@@ -57,7 +57,6 @@ class ElementIterator {
   ElementIterator() = default;
   ElementIterator(ArrayPrefix* array, std::size_t index)
       : array_(array), index_(static_cast<difference_type>(index)) {}
-  // NOLINTNEXTLINE(google-explicit-constructor)
   operator ElementIterator<const T>() const
     requires(!std::is_const_v<T>)
   {

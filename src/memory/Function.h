@@ -98,12 +98,12 @@ template <class Result, class... Args>
 class Function<Result(Args...)> {
  public:
   Function() = default;
-  Function(std::nullptr_t) {}  // NOLINT(google-explicit-constructor)
+  Function(std::nullptr_t) {}
 
   template <class Callable>
     requires(!std::is_same_v<Callable, Function> &&
              std::is_invocable_r_v<Result, Callable&, Args...>)
-  Function(Callable callable) : call_(&Call<Callable>) {  // NOLINT(google-explicit-constructor)
+  Function(Callable callable) : call_(&Call<Callable>) {
     if constexpr (std::is_pointer_v<Callable> || std::is_member_pointer_v<Callable>) {
       if (callable == nullptr) return;
     }

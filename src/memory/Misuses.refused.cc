@@ -46,6 +46,13 @@ struct Ring {
 };
 auto ring = MakePtr<Ring<ObjectPtr<Knight>>>();
 
+// Refused: The collector cannot see the pointers in this type. Give it MEMORY_REFLECT, or
+template <class T, int kSize>
+struct SizedRing {
+  T slots[kSize];
+};
+auto sized_ring = MakePtr<SizedRing<ObjectPtr<Knight>, 4>>();
+
 // Refused: The collector cannot trace through shared ownership. Hold this object by ObjectPtr
 auto shared = MakePtr<std::shared_ptr<Knight>>();
 

@@ -208,13 +208,33 @@ consteval bool AnyHoldsPointers(TypeList<Types...>) {
   return (kHoldsPointers<Types> || ...);
 }
 
+template <class Wanted, class T, class... Seen>
+consteval bool Reaches() {
+  if constexpr ((std::is_same_v<T, Seen> || ...)) {
+    return false;
+  } else {
+    return []<class... Children>(TypeList<Children...>) {
+      return ((std::is_same_v<Children, Wanted> || Reaches<Wanted, Children, T, Seen...>()) || ...);
+    }(ChildrenOf<T>());
+  }
+}
+
+// As the link of a list or tree is: tracing one can go to any depth.
+template <class T>
+inline constexpr bool kContainsItself = Reaches<T, T>();
+
+template <class T>
+struct TypeArguments : std::type_identity<typename Instance<T>::Arguments> {};
+template <template <class, auto, auto...> class Template, class T, auto kFirst, auto... kRest>
+struct TypeArguments<Template<T, kFirst, kRest...>> : std::type_identity<TypeList<T>> {};
+
 // Whether a managed pointer appears among T's template arguments, at any depth.
 template <class T>
 consteval bool MentionsPointer() {
   return []<class... Arguments>(TypeList<Arguments...>) {
     return ((requires { Tracing<Arguments>::kManagedPointer; } || MentionsPointer<Arguments>()) ||
             ...);
-  }(typename Instance<T>::Arguments{});
+  }(typename TypeArguments<T>::type{});
 }
 
 template <class T>

@@ -49,8 +49,8 @@ void MoveAndDestroy(void* to, void* from) {
 // Constructing a T from this is ambiguous exactly when T declares both a copy and a move.
 template <class T>
 struct CopyOrMove {
-  operator T&&();       // NOLINT(google-explicit-constructor)
-  operator const T&();  // NOLINT(google-explicit-constructor)
+  operator T&&();
+  operator const T&();
 };
 
 template <class T>
@@ -76,7 +76,7 @@ consteval bool CopiesTrivially() {
 
 struct AnyMember {
   template <class T>
-  operator T() const;  // NOLINT(google-explicit-constructor)
+  operator T() const;
 };
 
 // An aggregate that accepts one more initialiser than reflection lists has a member left out.
@@ -163,7 +163,7 @@ consteval TypeInfo Describe() {
   static_assert(RefuseUntraceable<T>());
   TypeInfo info{};
   info.name = kTypeName<T>;
-  info.size = sizeof(T);  // NOLINT(bugprone-sizeof-expression): T may be a pointer.
+  info.size = sizeof(T);
   info.alignment = alignof(T);
   info.shape = kShape<T>;
   info.traits = TraitsOf<T>();

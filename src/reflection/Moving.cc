@@ -81,6 +81,18 @@ bool MayHideMembers(const TypeInfo& type, void* instance, Role role) {
   return !unknowable && !ListsEverything(type, instance);
 }
 
+// No check after a move can look inside a container or wrapper, which is just where a component
+// keeps the pointer to its owner.
+bool MayHoldRawPointer(const TypeInfo& type, const Path* outer) {
+  if (type.alignment < alignof(void*) || Path::Contains(outer, type)) return false;
+  if (type.shape == Shape::kRawPointer) return true;
+  if (type.shape == Shape::kOpaque) return !type.name.starts_with("std::chrono::");
+  const Path path{&type, outer};
+  return !JudgeChildren(type, nullptr, [&](const TypeInfo& child, void* /*at*/, Role /*role*/) {
+            return MayHoldRawPointer(child, &path) ? MoveRule{} : kFine;
+          }).Moves();
+}
+
 enum class Trust : bool { kOnlyWhatIsSeen, kAddressKeptNowhere };
 
 // Whether move-constructing and then destroying the source is harmless.
@@ -103,6 +115,11 @@ MoveRule JudgeMoveAndDestroy(const TypeInfo& type, void* instance, Role role, Tr
     return harmless ? kFine : rule;
   };
   const MoveRule children = JudgeChildren(type, instance, judge);
+  const bool hides_parts = type.shape == Shape::kWrapper || KeepsPartsOutOfLine(type);
+  if (children.Moves() && hides_parts && trust == Trust::kOnlyWhatIsSeen &&
+      MayHoldRawPointer(type, nullptr)) {
+    return Stays(StayReason::kHiddenRawPointer, type);
+  }
   if (children.Moves() && type.shape == Shape::kReflected && !type.traits.has_move_constructor) {
     return Stays(StayReason::kNoMoveConstructor, type);
   }
@@ -125,6 +142,9 @@ MoveRule JudgeMemberwise(const TypeInfo& type, void* instance, Role role) {
     const bool plain = type.size <= sizeof(void*) || type.traits.trivially_destructible;
     return plain ? MoveRule{.kind = MoveKind::kBytes} : Stays(StayReason::kNotReflected, type);
   }
+  // Reflection lists no members of it, so only its own move constructor can move it.
+  if (type.shape == Shape::kCustom)
+    return JudgeByConstructor(type, instance, Trust::kAddressKeptNowhere);
   if (MayHideMembers(type, instance, role)) return Stays(StayReason::kUnlistedMembers, type);
   const auto judge = [](const TypeInfo& child, void* at, Role child_role) {
     const bool opened = child_role == Role::kBase && child.shape == Shape::kReflected;
@@ -227,6 +247,8 @@ std::string_view Explain(StayReason reason) {
       return "has bases or members that MEMORY_REFLECT does not list";
     case StayReason::kNoMoveConstructor:
       return "has no move constructor that is noexcept; add one, or MEMORY_MOVABLE";
+    case StayReason::kHiddenRawPointer:
+      return "may hold a raw pointer to its owner; if it does not, add MEMORY_MOVABLE to the owner";
   }
   return {};
 }

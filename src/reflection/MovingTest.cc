@@ -2,6 +2,7 @@
 #include <functional>
 #include <list>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -220,6 +221,48 @@ TEST_F(MovingTest, ResidueInAnUninitialisedBufferIsNoSelfPointer) {
     const RootPtr opens_the_gap = MakePtr<Link>();
     EXPECT_EQ(Observe(RootPtr(MakePtr<Buffer>())).kind, MoveKind::kBytes) << path;
   }
+}
+
+TEST_F(MovingTest, AnOwnerWhosePartsMayPointBackStaysPut) {
+  struct Component {
+    void* owner;
+  };
+  struct Owner {
+    std::unique_ptr<Component> component;
+    MEMORY_REFLECT(Owner, component);
+  };
+  struct Declared {
+    std::vector<const char*> names;
+    MEMORY_REFLECT(Declared, names);
+    MEMORY_MOVABLE(Declared);
+  };
+  ExpectStays<Owner, std::unique_ptr<Component>>(StayReason::kHiddenRawPointer);
+  ExpectStays<std::vector<void*>>(StayReason::kHiddenRawPointer);
+  EXPECT_TRUE(Observe(RootPtr(MakePtr<Declared>())).Moves());
+  EXPECT_TRUE(Observe(RootPtr(MakePtr<std::vector<std::chrono::seconds>>())).Moves());
+}
+
+struct Customised {
+  std::string name = "short";
+  MEMORY_MOVABLE(Customised);
+};
+
+}  // namespace
+}  // namespace Memory::Testing
+
+template <>
+struct Memory::Reflection::Tracing<Memory::Testing::Customised> {
+  static constexpr bool kMovable = true;
+  static void Trace(Testing::Customised& value, Tracer& trace) { trace(value.name); }
+};
+
+namespace Memory::Testing {
+namespace {
+
+TEST_F(MovingTest, ACustomisedTypeThatIsDeclaredMovableMovesByItsConstructor) {
+  const RootPtr root = MakePtr<Customised>();
+  EXPECT_EQ(Observe(root).kind, MoveKind::kMoveConstructor);
+  EXPECT_EQ(root->name, "short");
 }
 
 }  // namespace

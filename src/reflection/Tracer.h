@@ -35,7 +35,7 @@ class Tracer {
  protected:
   static constexpr std::size_t kBatchSize = 256;
 
-  Tracer() {}  // NOLINT(modernize-use-equals-default): the batch is left uninitialised.
+  Tracer() {}
   ~Tracer() = default;
   virtual void Take(std::span<Slot* const> slots) = 0;
 
@@ -46,9 +46,21 @@ class Tracer {
   void TraceWrapper(T& wrapper);
   template <class T>
   void TraceContainer(T& container);
+  template <class T>
+  void TraceNested(T& container);
+
+  struct PutOff {
+    void* container;
+    void (*trace)(Tracer& tracer, void* container);
+  };
+  static constexpr std::size_t kMostPutOff = 32;
 
   Slot** next_ = batch_;
   std::size_t owned_bytes_ = 0;
+  std::size_t depth_ = 0;
+  std::size_t put_off_begin_ = 0;
+  std::size_t put_off_end_ = 0;
+  PutOff put_off_[kMostPutOff];  // A ring.
   Slot* batch_[kBatchSize];
 };
 
@@ -69,6 +81,8 @@ void Tracer::operator()(T& value) {
     for (auto& element : plain) (*this)(element);
   } else if constexpr (kShape == Shape::kWrapper) {
     TraceWrapper(plain);
+  } else if constexpr (Detail::kContainsItself<Plain>) {
+    TraceNested(plain);
   } else {
     TraceContainer(plain);
   }
@@ -108,6 +122,29 @@ void Tracer::TraceWrapper(T& wrapper) {
       }(std::index_sequence_for<Types...>{});
     }(typename Detail::Instance<T>::Arguments{});
   }
+}
+
+// A long list of unique_ptrs must not overflow the stack, so what lies deep waits for the
+// outermost call. Where only sizes are wanted, the first levels will do.
+template <class T>
+void Tracer::TraceNested(T& container) {
+  constexpr std::size_t kMostDepth = Detail::kHoldsPointers<T> ? 64 : 3;
+  if (depth_ >= kMostDepth) {
+    if constexpr (!Detail::kHoldsPointers<T>) return;
+    if (put_off_end_ - put_off_begin_ < kMostPutOff) {
+      put_off_[put_off_end_++ % kMostPutOff] = {&container, [](Tracer& tracer, void* erased) {
+                                                  tracer.TraceContainer(*static_cast<T*>(erased));
+                                                }};
+      return;
+    }
+  }
+  ++depth_;
+  TraceContainer(container);
+  while (depth_ == 1 && put_off_begin_ != put_off_end_) {
+    const PutOff next = put_off_[put_off_begin_++ % kMostPutOff];
+    next.trace(*this, next.container);
+  }
+  --depth_;
 }
 
 template <class T>

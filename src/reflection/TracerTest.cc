@@ -237,5 +237,39 @@ TEST(TypeInfoTest, AClassThatConvertsToAnythingIsNotTakenForReflected) {
   EXPECT_EQ(Reflection::GetTypeInfo<ConvertsToAnything>().shape, Reflection::Shape::kOpaque);
 }
 
+template <class Payload>
+struct Comb {
+  ~Comb() {
+    while (next != nullptr) next = std::move(next->next);
+  }
+  std::unique_ptr<Comb> tooth;
+  std::unique_ptr<Comb> next;
+  Payload payload{};
+  MEMORY_REFLECT(Comb, tooth, next, payload);
+};
+
+template <class Payload>
+Comb<Payload>& Lengthen(Comb<Payload>& first) {
+  Comb<Payload>* last = &first;
+  for (int link = 0; link < 200000; ++link) {
+    last->tooth = std::make_unique<Comb<Payload>>();
+    last->next = std::make_unique<Comb<Payload>>();
+    last = last->next.get();
+  }
+  return *last;
+}
+
+using DeepTracingTest = HeapTest;
+
+TEST_F(DeepTracingTest, ALongListOfUniquePtrsDoesNotOverflowTheStack) {
+  const RootPtr plain = MakePtr<Comb<int>>();
+  const RootPtr traced = MakePtr<Comb<ObjectPtr<int>>>();
+  Lengthen(*plain);
+  auto& last = Lengthen(*traced);
+  last.payload = MakePtr<int>(7);
+  CollectExactly();
+  EXPECT_EQ(*last.payload, 7);
+}
+
 }  // namespace
 }  // namespace Memory::Testing

@@ -33,6 +33,7 @@ enum class StayReason : std::uint8_t {
   kNotReflected,
   kUnlistedMembers,
   kNoMoveConstructor,
+  kHiddenRawPointer,
 };
 
 struct MoveRule {

@@ -1,4 +1,4 @@
-load("//tools:defs.bzl", "memory_binary", "memory_library")
+load("//tools:defs.bzl", "memory_binary", "memory_library", "memory_test")
 load("//tools:embed.bzl", "embedded_text")
 
 package(default_visibility = ["//:__subpackages__"])
@@ -81,4 +81,22 @@ memory_library(
 memory_binary(
     name = "record",
     deps = [":record_main"],
+)
+
+# Needs `tools/install browser`.
+memory_test(
+    name = "browser_test",
+    srcs = ["BrowserTest.cc"],
+    copts = ["-O0"],
+    data = [
+        "page/Scenarios.js",
+        ":record",
+        "//models/faults:force-update-only-roots.record",
+        "//models/faults:force-update-only-roots.replay",
+        "//models/minimizer:hang-and-stale-read.record",
+        "//models/minimizer:hang-and-stale-read.replay",
+        "//models/runner:replay",
+    ],
+    tags = ["manual"],
+    deps = ["//tools/cli:fixture"],
 )

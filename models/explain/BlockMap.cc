@@ -1,6 +1,7 @@
 #include "models/explain/BlockMap.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace Models {
 namespace {
@@ -80,6 +81,19 @@ void BlockMap::Claim(Block& block, Id id) {
   claimed_[id] = true;
 }
 
+void BlockMap::ClaimOnlyMatch(Id storage) {
+  const ModelObject& object = world_.model[storage];
+  Block* match = nullptr;
+  for (auto& [header, block] : blocks_) {
+    if (block.id != kNull || block.size != object.bytes ||
+        block.type != TypeOf(object.type).storage.info) {
+      continue;
+    }
+    if (std::exchange(match, &block) != nullptr) return;
+  }
+  if (match != nullptr) Claim(*match, storage);
+}
+
 void BlockMap::Identify() {
   const Model& model = world_.model;
   homes_.resize(model.LastId() + 1);
@@ -107,11 +121,12 @@ void BlockMap::Identify() {
       Claim(blocks_.at(storage->payload - kHeaderSize), model[block.id].storage);
     }
   }
-  // Storage that has lost its owner is known only by where it was last seen.
+  // Storage that has lost its owner is known only by where it was last seen, or by its size.
   for (Id id = 1; id <= model.LastId(); ++id) {
     if (claimed_[id] || !model[id].is_storage || model[id].fate == Fate::kGone) continue;
     const auto block = blocks_.find(world_.trails[id].address - kHeaderSize);
     if (block != blocks_.end()) Claim(block->second, id);
+    if (!claimed_[id] && model[id].fate == Fate::kMustLive) ClaimOnlyMatch(id);
   }
 }
 

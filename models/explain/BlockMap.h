@@ -33,6 +33,7 @@ class BlockMap {
   Address WalkPool(Address slot);
   void Identify();
   void Claim(Block& block, Id id);
+  void ClaimOnlyMatch(Id storage);
 
   World& world_;
   Address lowest_slot_ = UINTPTR_MAX;

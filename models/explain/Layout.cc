@@ -19,7 +19,7 @@ using Json = nlohmann::json;
 constexpr size_t kMostNodesInLayers = 100;
 constexpr size_t kMostEdgesInLayers = 200;
 constexpr size_t kMostNodesAtAGlance = 30;
-constexpr size_t kNearNodes = 10;
+constexpr size_t kNearNodes = 7;
 
 struct Graph {
   std::map<NodeKey, size_t> label_lengths;

@@ -38,10 +38,28 @@ class Snapshotter {
           block.pool, block.offset, block.size, StateOf(block),
           holder != nullptr ? holder->id : kNull};
     }
+    SortWrongEdges();
     return std::move(snapshot_);
   }
 
  private:
+  // Breadth first from the registers, as the oracles walk, so the first is the one they name.
+  void SortWrongEdges() {
+    if (snapshot_.wrong.empty()) return;
+    std::vector<NodeKey> order;
+    for (size_t index = 0; index < kRegisters; ++index) order.push_back(KeyOfRegister(index));
+    order.push_back(kExtraRoots);
+    std::map<NodeKey, size_t> ranks;
+    for (size_t next = 0; next < order.size(); ++next) {
+      const auto node = snapshot_.model.find(order[next]);
+      if (node == snapshot_.model.end() || !ranks.try_emplace(node->first, next).second) continue;
+      for (const GraphEdge& edge : node->second.edges) order.push_back(edge.to);
+    }
+    std::ranges::sort(snapshot_.wrong, {}, [&](const WrongEdge& wrong) {
+      return std::pair(ranks[wrong.from], wrong.real.slot);
+    });
+  }
+
   [[nodiscard]] bool IsReachable(Id id) const {
     return id != kNull && model_[id].fate == Fate::kMustLive;
   }

@@ -1,6 +1,11 @@
 load("//tools:defs.bzl", "build_variant", "memory_test")
 load(":fault.bzl", "planted_fault")
 
+exports_files(
+    ["force-update-only-roots.trace"],
+    visibility = ["//models:__subpackages__"],
+)
+
 planted_fault(
     name = "force-update-only-roots",
     programs = {
@@ -24,6 +29,10 @@ planted_fault(
         "replay": {
             "deps": ["//models/runner:replay_main"],
             "visibility": ["//models:__subpackages__"],
+        },
+        "written_test": {
+            "deps": ["//models/minimizer/cpp:stale_member"],
+            "visibility": ["//models/minimizer:__pkg__"],
         },
     },
     source = "//src/collector:Evacuator.cc",

@@ -51,3 +51,35 @@ planted_fault(
     },
     source = "//src/collector:Evacuator.cc",
 )
+
+memory_test(
+    name = "minimizer_test",
+    size = "small",
+    srcs = ["MinimizerTest.cc"],
+    data = ["//models/minimizer/cpp:every-feature.trace"],
+    deps = [
+        ":minimizer",
+        ":signature",
+        "//models/program:text",
+        "//models/runner:input",
+    ],
+)
+
+memory_test(
+    name = "minimize_test",
+    srcs = ["MinimizeTest.cc"],
+    copts = ["-O0"],
+    data = [
+        "hang-and-stale-read.replay",
+        "//models/faults:force-update-only-roots.record",
+        "//models/faults:force-update-only-roots.replay",
+        "//models/faults:force-update-only-roots.written_test",
+        "//models/runner:replay",
+    ],
+    deps = [
+        "//models/generator:swarm",
+        "//models/program:text",
+        "//models/runner:input",
+        "//tools/cli:fixture",
+    ],
+)

@@ -109,7 +109,7 @@ function drawHeader() {
   timeline.seek(firstWrongStep);
   const [first, ...others] = timeline.frame.wrong;
   say("first-wrong", `First wrong edge, after ${titles[firstWrongStep]}: ` +
-      `${timeline.describeWrong(first)}.${others.length ? ` ${others.length} more with it.` : ""}`);
+      `${timeline.describeWrong(first)}.${others.length ? ` Also wrong: ${countOf(others.length, "other edge")}.` : ""}`);
 }
 
 function drawOperations() {

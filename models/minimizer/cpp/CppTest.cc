@@ -133,6 +133,11 @@ std::string WriteCppTest(const Finding& finding) {
   body +=
       FailingOperation(spell, at_end ? kFinalCollection : operations[finding.operation], program);
 
+  if (body.find("heap_limit") != std::string::npos ||
+      body.find("FailAllocation") != std::string::npos) {
+    body.insert(
+        0, "// If memory runs out at another operation than in the trace, this fails wrongly.\n");
+  }
   std::string code = "\nvoid Run() {\n" + OpenHeap(spell.world.tuning, body) + '\n' + body + "}\n";
   const std::string preamble = PreambleFor(code);
   code += "\nint main() {\nRun();\n";

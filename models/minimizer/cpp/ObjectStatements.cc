@@ -83,9 +83,7 @@ std::string Load(const Spelling& spell, const Operands& operands, Register holde
   const bool weak = RulesOf(spell.TypeIn(holder)).weak_slots;
   if (weak && !ShouldLock(spell.world, slots[slot]))
     return Spelling::Assign(operands[0], "nullptr");
-  const std::string load = format("Load({}, {})", spell.Object(holder), slot);
-  // Not by reading the target, which would pass a barrier that the operation does not.
-  return Spelling::Assign(operands[0], load);
+  return Spelling::Assign(operands[0], format("Load({}, {})", spell.Object(holder), slot));
 }
 
 std::string Write(const Spelling& spell, const Operands& operands, Register holder) {

@@ -109,6 +109,16 @@ memory_library(
 )
 
 memory_binary(
+    name = "probe",
+    srcs = ["ProbeMain.cc"],
+    deps = [
+        "//models/runner:input",
+        "//models/runner:isolate",
+        "//tools/system:fmt",
+    ],
+)
+
+memory_binary(
     name = "mock_fuzzer_raw",
     testonly = True,
     srcs = ["MockFuzzer.cc"],

@@ -23,6 +23,7 @@ class CampaignFixture : public Cli::Fixture {
       fs::create_directories(checkout_ / target.seeds);
     }
     Mock("replay", "exit 0");
+    Mock("probe", "exit 0");
     fs::create_symlink(fs::canonical("tools/cli/campaign_worker"), programs_ / kWorkerProgram);
   }
 

@@ -1,12 +1,11 @@
 #include "tools/campaign/Cause.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
 
 #include "models/program/Operations.h"
 #include "models/program/Text.h"
+#include "models/runner/Finding.h"
 #include "tools/campaign/Storage.h"
 
 namespace Campaign {
@@ -15,47 +14,24 @@ namespace {
 using Models::Opcode;
 using Names = std::set<std::string>;
 
-// Operations that reach the same code share a name. Null for one that is a feature.
-const char* BasicNameOf(Opcode code) {
-  switch (code) {
-    case Opcode::kNew:
-    case Opcode::kFill:
-    case Opcode::kFit:
-    case Opcode::kArray:
-    case Opcode::kCopy:
-    case Opcode::kDrop:
-      return "roots";
-    case Opcode::kStore:
-    case Opcode::kInsert:
-    case Opcode::kChain:
-    case Opcode::kFan:
-    case Opcode::kLoad:
-    case Opcode::kClear:
-      return "edges";
-    case Opcode::kCollect:
-    case Opcode::kStart:
-    case Opcode::kStep:
-    case Opcode::kUntil:
-    case Opcode::kFrame:
-    case Opcode::kStress:
-      return "safe points";
-    default:
-      return nullptr;
+// The others only build graphs, or are safe points, or show in their operands.
+constexpr Opcode kRarerOperations[] = {
+    Opcode::kErase,    Opcode::kResize,  Opcode::kTransfer, Opcode::kClone,   Opcode::kJunk,
+    Opcode::kWrite,    Opcode::kCompare, Opcode::kCast,     Opcode::kExpire,  Opcode::kActor,
+    Opcode::kOversize, Opcode::kLimit,   Opcode::kFail,     Opcode::kExternal};
+
+// Broad, since many types expose one bug alike, and the stack holds an object as a pin does.
+const char* FeatureOf(const Models::OperandInfo& operand, uint64_t value) {
+  constexpr const char* kPinning = "pinning";
+  constexpr const char* kByRegisterKind[] = {nullptr, kPinning, kPinning, "weak"};
+  if (operand.kind == Models::OperandKind::kLocal) return kPinning;
+  if (operand.kind == Models::OperandKind::kRegister) {
+    return kByRegisterKind[static_cast<size_t>(Models::KindOfRegister(value))];
   }
+  return operand.name == "type" && operand.words[value] != Models::kTypeNames[0] ? "type" : nullptr;
 }
 
-void AddFeature(const Models::OperandInfo& operand, uint64_t value, Names& features) {
-  constexpr const char* kKinds[] = {nullptr, "local", "pin", "weak"};
-  if (operand.kind == Models::OperandKind::kLocal) {
-    features.insert("local");
-  } else if (operand.kind == Models::OperandKind::kRegister) {
-    if (const char* kind = kKinds[static_cast<size_t>(Models::KindOfRegister(value))]) {
-      features.insert(kind);
-    }
-  } else if (operand.name == "type" && operand.words[value] != Models::kTypeNames[0]) {
-    features.emplace(operand.words[value]);
-  }
-}
+bool IsPlain(const Cause& cause) { return cause.features.size() == cause.features.count("type"); }
 
 bool Nested(const Names& one, const Names& other) {
   return std::ranges::includes(one, other) || std::ranges::includes(other, one);
@@ -70,20 +46,23 @@ bool Overlap(const Names& one, const Names& other) {
 Cause CauseOf(const Models::Program& program) {
   Cause cause;
   cause.program = NameForContents(Models::Print({program.heap, program.operations, {}}));
+  const std::string& kind = program.provenance.oracle;
+  cause.family = kind == Models::kHang || kind == Models::kLeak ? kind : "damage";
   for (const Models::Operation& operation : program.operations) {
     const Models::OperationInfo& info = Models::InfoOf(operation.code);
-    if (const char* const name = BasicNameOf(operation.code)) {
-      cause.basics.insert(name);
-    } else {
+    if (std::ranges::count(kRarerOperations, operation.code) != 0)
       cause.features.emplace(info.name);
-    }
     for (size_t i = 0; i < info.operands.size(); ++i) {
-      AddFeature(info.operands[i], operation.operands[i], cause.features);
+      if (const char* const feature = FeatureOf(info.operands[i], operation.operands[i])) {
+        cause.features.insert(feature);
+      }
     }
   }
-  const auto settings = Models::HeapSettings().operands;
-  for (size_t i = 0; i < settings.size(); ++i) {
-    if (program.heap[i] != 0) cause.basics.insert(fmt::format("heap {}", settings[i].name));
+  // These two turn on code of their own. The other settings only make any bug easier to meet.
+  for (const Models::HeapSetting setting : {Models::kWorklist, Models::kSlice}) {
+    if (program.heap[setting] != 0) {
+      cause.settings.emplace(Models::HeapSettings().operands[setting].name);
+    }
   }
   return cause;
 }
@@ -96,13 +75,18 @@ Cause CauseOfBytes(std::string_view input) {
 
 bool SameCause(const Cause& one, const Cause& other) {
   if (one.program == other.program) return true;
-  // One symptom is one bug, unless each trace needs something and they have nothing in common.
-  if (Overlap(one.symptoms, other.symptoms)) {
-    return Nested(one.features, other.features) || Overlap(one.features, other.features);
+  const bool same_conditions =
+      one.settings == other.settings && (!one.settings.empty() || one.moving == other.moving);
+  const bool nested = Nested(one.features, other.features);
+  if (!Overlap(one.symptoms, other.symptoms)) {
+    // Else a bug that needs nothing rare would swallow every other.
+    const bool comparable = !one.settings.empty() || IsPlain(one) == IsPlain(other);
+    return same_conditions && nested && comparable && !one.family.empty() &&
+           one.family == other.family;
   }
-  // Different symptoms are one bug if one trace needs all that the other does.
-  if (!one.features.empty() && !other.features.empty()) return Nested(one.features, other.features);
-  return one.features == other.features && !one.basics.empty() && one.basics == other.basics;
+  // A trace that fails only as written says nothing about moving.
+  return (same_conditions || one.moving.empty() || other.moving.empty()) &&
+         (nested || Overlap(one.features, other.features));
 }
 
 }  // namespace Campaign

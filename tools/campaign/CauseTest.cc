@@ -12,14 +12,17 @@ class Grouping : public testing::Test {
  protected:
   // Gives the number of findings afterwards.
   size_t Record(const std::string& operations, const std::string& symptom,
+                const std::set<std::string>& moving = {"never"},
                 const std::string& snapshot = "first") {
-    const Models::Parsed parsed = Models::Parse("version 1\n" + operations);
+    Models::Parsed parsed = Models::Parse("version 1\n" + operations);
     EXPECT_FALSE(parsed.error) << operations;
+    parsed.program.provenance.oracle = symptom;
     Evidence evidence;
     evidence.target = "collector";
     evidence.variant.snapshot.id = snapshot;
     evidence.variant.cause = CauseOf(parsed.program);
     evidence.variant.cause.symptoms = {symptom};
+    evidence.variant.cause.moving = moving;
     ledger_.Record(evidence, {});
     return ledger_.Read().findings.size();
   }
@@ -36,24 +39,45 @@ TEST_F(Grouping, OneBugMayTripSeveralOraclesAtSeveralOperations) {
   EXPECT_EQ(ledger_.Read().findings[0].hits, 3U);
 }
 
+TEST_F(Grouping, SeveralTypesMayExposeOneBug) {
+  Record("new r0 Deque", "structure");
+  EXPECT_EQ(Record("new r0 Queue", "structure"), 1U);
+}
+
 TEST_F(Grouping, TwoBugsMayTripOneOracle) {
   Record("new w0 Node", "graph");
   EXPECT_EQ(Record("new r0 Deque\ninsert r0.0 r0", "graph"), 2U);
 }
 
-TEST_F(Grouping, ABugThatNeedsNothingRareDoesNotSwallowAnother) {
-  Record("new r0 Node\nstore r0.0 r0", "dangling");
-  EXPECT_EQ(Record("new r0 Deque\nstore r0.0 r0", "dangling"), 1U);
-  EXPECT_EQ(Record("new p0 Node", "structure"), 2U);
-  EXPECT_EQ(Record("new r0 Node\ndrop r0", "accounting"), 3U);
+// These are what the fuzzers found with both bugs planted.
+TEST_F(Grouping, LostOverflowAndMovingByBytesAreTwoFindings) {
+  const std::set<std::string> any_moving = {"one-cycle", "two-cycle"};
+  Record("new r0 SelfPointing", "graph", any_moving);
+  Record("new r0 Monster", "use-after-poison", any_moving);
+  Record("heap worklist=1\nnew r0 Node\nstep 0\nnew r0 Node", "structure", {});
+  Record("heap worklist=1\nroots 1\nnew r0 Node", "liveness");
+  EXPECT_EQ(Record("new r0 Deep", "liveness", any_moving), 2U);
+}
+
+TEST_F(Grouping, StaleMembersAndMovedPinsAreTwoFindings) {
+  const std::set<std::string> any_moving = {"one-cycle", "two-cycle"};
+  Record("new r0 PointerArray", "dangling storage", any_moving);
+  Record("new r0 Node\nstore r0.0 r0", "dangling slot", any_moving);
+  Record("actor r0 construct=allocate", "dangling slot", any_moving);
+  Record("new s0 Node\ncollect", "dangling register", any_moving);
+  EXPECT_EQ(Record("new p0 Node", "structure", any_moving), 2U);
+}
+
+TEST_F(Grouping, AHangIsNotDamage) {
+  Record("new r0 Aligned64", "hang");
+  EXPECT_EQ(Record("new r0 Aligned16", "use-after-poison"), 2U);
 }
 
 TEST_F(Grouping, AFailureThatTiesTwoFindingsJoinsThem) {
   Record("new r0 Tracked", "lifetime");
-  ASSERT_EQ(Record("new r0 Named", "leak"), 2U);
-  EXPECT_EQ(Record("new r0 Named", "lifetime"), 2U);
-  EXPECT_EQ(Record("new r0 Node", "lifetime"), 1U);
-  EXPECT_EQ(ledger_.Read().findings[0].hits, 4U);
+  ASSERT_EQ(Record("new w0 Node", "liveness"), 2U);
+  EXPECT_EQ(Record("new r0 Node", "liveness"), 1U);
+  EXPECT_EQ(ledger_.Read().findings[0].hits, 3U);
 }
 
 TEST_F(Grouping, AFixedBugExplainsNothingInLaterCode) {
@@ -61,7 +85,7 @@ TEST_F(Grouping, AFixedBugExplainsNothingInLaterCode) {
   ledger_.Update([](Index& index) { index.findings[0].variants[0].fixed_in = "abc"; });
   EXPECT_EQ(Record("new w0 Node", "graph"), 1U);
   EXPECT_FALSE(IsOpen(ledger_.Read().findings[0]));
-  EXPECT_EQ(Record("new w0 Node", "graph", "second"), 2U);
+  EXPECT_EQ(Record("new w0 Node", "graph", {"never"}, "second"), 2U);
 }
 
 TEST_F(Grouping, VariantsAreBounded) {

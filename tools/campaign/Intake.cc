@@ -17,7 +17,8 @@ bool CouldHold(const Failure& failure, const Finding& finding) {
   if (!TargetNamed(failure.target).takes_traces) return true;
   const Cause used = CauseOf(Models::Decode(failure.input));
   return std::ranges::any_of(finding.variants, [&](const Variant& variant) {
-    return std::ranges::includes(used.features, variant.cause.features);
+    return std::ranges::includes(used.features, variant.cause.features) &&
+           std::ranges::includes(used.settings, variant.cause.settings);
   });
 }
 

@@ -18,7 +18,7 @@ CAMPAIGN_RECORD(Snapshot, commit, id)
 CAMPAIGN_RECORD(State, version, seconds, run_seconds, time, finished, snapshot, limits, progress,
                 memory)
 CAMPAIGN_RECORD(Failure, target, build, snapshot, has_input, input, log)
-CAMPAIGN_RECORD(Cause, program, symptoms, features, basics)
+CAMPAIGN_RECORD(Cause, program, family, symptoms, features, settings, moving)
 CAMPAIGN_RECORD(Variant, file, log, build, snapshot, kind, difference, size, reproduces, replay,
                 fixed_in, cause)
 CAMPAIGN_RECORD(Finding, id, target, hits, dismissed, regression, symptoms, variants)

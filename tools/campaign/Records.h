@@ -70,10 +70,12 @@ struct Failure {
 
 // What a minimised failure says about its cause. See Cause.h.
 struct Cause {
-  std::string program;
-  std::set<std::string> symptoms;
-  std::set<std::string> features;
-  std::set<std::string> basics;
+  std::string program;             // A hash.
+  std::string family;              // A hang, a leak, or damage. Empty unless it is a trace.
+  std::set<std::string> symptoms;  // In either build.
+  std::set<std::string> features;  // What it uses that most programs do not.
+  std::set<std::string> settings;  // Of the heap.
+  std::set<std::string> moving;    // The ways under which it fails.
 };
 
 // One way in which a finding shows itself.

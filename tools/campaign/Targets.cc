@@ -38,10 +38,14 @@ size_t NextLane(const std::vector<double>& seconds_used, size_t worker) {
   return next;
 }
 
+std::string ProbeOf(const std::string& build) { return "probe_" + build; }
+
 std::vector<std::string> AllPrograms() {
   std::vector<std::string> names = {kWorkerProgram};
   for (const Lane& lane : AllLanes()) names.push_back(lane.Program());
-  for (const char* const build : Cli::kBuilds) names.push_back(Cli::ReplayerOf(build));
+  for (const char* const build : Cli::kBuilds) {
+    names.insert(names.end(), {Cli::ReplayerOf(build), ProbeOf(build)});
+  }
   return names;
 }
 

@@ -45,6 +45,9 @@ size_t NextLane(const std::vector<double>& seconds_used, size_t worker);
 
 inline constexpr char kWorkerProgram[] = "campaign_worker";
 
+// ProbeMain.cc in that build.
+std::string ProbeOf(const std::string& build);
+
 // The workspace's names for all that a campaign runs.
 std::vector<std::string> AllPrograms();
 

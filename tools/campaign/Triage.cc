@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <iterator>
+#include <sstream>
+#include <stdexcept>
 
 #include "models/generator/Shrink.h"
 #include "models/minimizer/Signature.h"
@@ -79,7 +82,6 @@ bool Triage::ExamineAsTrace(const Failure& failure, Evidence& evidence) const {
   std::optional<Models::Finding> finding =
       Replay(Models::Decode(failure.input), failure.build, true);
   if (!finding) return false;
-  const std::string first_symptom = Models::SignatureOf(finding->program.provenance);
 
   // Keeping one symptom can need more than the bug does. What is left once any failure will do is
   // much the same for every symptom of a bug, and unlikely to stray to another, being so small.
@@ -94,7 +96,7 @@ bool Triage::ExamineAsTrace(const Failure& failure, Evidence& evidence) const {
 
   Variant& variant = evidence.variant;
   variant.cause = CauseOf(finding->program);
-  variant.cause.symptoms.insert(first_symptom);
+  variant.cause.moving = Probe(*finding, failure.build);
   for (const char* const build : Cli::kBuilds) {
     if (build == failure.build) continue;
     if (const auto other = Replay(finding->program, build, false)) {
@@ -160,6 +162,18 @@ std::optional<Models::Finding> Triage::Replay(const Models::Program& program,
   const Cli::Process process =
       Cli::PrepareReplay(workspace_, scratch, program, {.build = build, .shrink = shrink});
   return Cli::ResultOfReplay(process, Cli::Run(process));
+}
+
+std::set<std::string> Triage::Probe(const Models::Finding& finding,
+                                    const std::string& build) const {
+  const Descriptor trace;
+  const Descriptor output;
+  Models::WriteFile(trace.Path(), Models::ToTrace(finding));
+  const int exit_code = Cli::Run(
+      {.arguments = {workspace_.PathOf(ProbeOf(build)), trace.Path()}, .output = output.Path()});
+  std::istringstream words(Models::ReadFile(output.Path()));
+  if (exit_code != 0) throw std::runtime_error(ProbeOf(build) + " failed: " + words.str());
+  return {std::istream_iterator<std::string>(words), {}};
 }
 
 Fuzzer Triage::FuzzerFor(const Target& target, const std::string& build) const {

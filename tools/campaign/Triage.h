@@ -28,6 +28,8 @@ class Triage {
  private:
   [[nodiscard]] std::optional<Models::Finding> Replay(const Models::Program& program,
                                                       const std::string& build, bool shrink) const;
+  [[nodiscard]] std::set<std::string> Probe(const Models::Finding& finding,
+                                            const std::string& build) const;
   [[nodiscard]] Fuzzer FuzzerFor(const Target& target, const std::string& build) const;
   bool ExamineAsTrace(const Failure& failure, Evidence& evidence) const;
   void ExamineAsBytes(const Failure& failure, Evidence& evidence) const;

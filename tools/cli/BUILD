@@ -33,6 +33,8 @@ memory_library(
 memory_library(
     name = "commands",
     srcs = [
+        "CampaignReport.cc",
+        "CampaignReport.h",
         "Check.cc",
         "Command.h",
         "Duration.cc",
@@ -40,6 +42,8 @@ memory_library(
         "Evidence.cc",
         "Evidence.h",
         "Explain.cc",
+        "Findings.cc",
+        "Fuzz.cc",
         "Main.cc",
         "Minimize.cc",
         "Output.cc",
@@ -64,6 +68,7 @@ memory_library(
         "//models/runner:finding",
         "//models/runner:input",
         "//models/runner:tally",
+        "//tools/campaign:supervisor",
         "//tools/system:cli11",
         "//tools/system:fmt",
         "//tools/system:json",
@@ -97,6 +102,7 @@ memory_binary(
         "allocator_fuzzer": "//fuzz/allocator:allocator_fuzz_raw",
         "allocator_properties": "//properties/allocator:allocator_properties",
         "fuzzer": "//fuzz:collector_fuzz_raw",
+        "probe": "//tools/campaign:probe",
         "properties": "//properties:collector_properties",
         "record": "//models/explain:record",
         "regressions": "//fuzz:regressions_test",

@@ -16,6 +16,8 @@ constexpr std::pair<const char*, Cli::Action (*)(CLI::App&)> kCommands[] = {
     {"replay", Cli::DefineReplay},
     {"minimize", Cli::DefineMinimize},
     {"explain", Cli::DefineExplain},
+    {"fuzz", Cli::DefineFuzz},
+    {"findings", Cli::DefineFindings},
 };
 
 Cli::ExitCode Run(int argc, char** argv) {

@@ -30,6 +30,11 @@ def _flavour(flags, compiler = "clang", sanitizers = [], coverage = []):
 
 FLAVOURS = {
     "asan": _flavour(["-O1"], sanitizers = _ASAN),
+    "coverage": _flavour(
+        # Headers keep their own paths, and the counts of a process that aborts are kept.
+        ["-O1", "-iquote", "src", "-fcoverage-mapping", "-fcoverage-compilation-dir=.", "-mllvm", "-runtime-counter-relocation"],
+        sanitizers = ["-fprofile-instr-generate"],
+    ),
     "fuzz": _flavour(["-O2"], sanitizers = _FUZZ_SANITIZERS, coverage = _FUZZ_COVERAGE),
     "gcc": _flavour(["-O2"], compiler = "gcc"),
     "release": _flavour(["-O2", "-DNDEBUG"]),

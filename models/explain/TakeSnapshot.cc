@@ -47,6 +47,7 @@ class Snapshotter {
   void SortWrongEdges() {
     if (snapshot_.wrong.empty()) return;
     std::vector<NodeKey> order;
+    order.reserve(snapshot_.model.size());
     for (size_t index = 0; index < kRegisters; ++index) order.push_back(KeyOfRegister(index));
     order.push_back(kExtraRoots);
     std::map<NodeKey, size_t> ranks;

@@ -72,6 +72,7 @@ class Camera {
   x = 0;
   y = 0;
   scale = 1;
+  #fitted = null;  // What to keep in view when the panes change size, until the reader moves.
 
   constructor(panes) {
     this.panes = panes;
@@ -89,10 +90,12 @@ class Camera {
         this.moveTo(at.x + (this.x - at.x) * kept, at.y + (this.y - at.y) * kept, scale);
       }, {passive: false});
     }
-    new ResizeObserver(() => this.moveTo(this.x, this.y)).observe(panes[0]);
+    new ResizeObserver(() => this.#fitted ? this.fit(this.#fitted) : this.moveTo(this.x, this.y))
+        .observe(panes[0]);
   }
 
   moveTo(x, y, scale = this.scale) {
+    this.#fitted = null;
     Object.assign(this, {x, y, scale});
     for (const pane of this.panes) {
       const [width, height] = [pane.clientWidth / scale, pane.clientHeight / scale];
@@ -110,5 +113,6 @@ class Camera {
     const {clientWidth, clientHeight} = this.panes[0];
     this.moveTo((left + right) / 2, (top + bottom) / 2,
                 Math.min(MAX_FITTED_SCALE, clientWidth / (right - left), clientHeight / (bottom - top)));
+    this.#fitted = layout;
   }
 }

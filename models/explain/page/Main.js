@@ -130,7 +130,10 @@ $("slider").oninput = () => goTo(+$("slider").value);
 $("back").onclick = () => goTo(step - 1);
 $("forward").onclick = () => goTo(step + 1);
 $("first-wrong").onclick = showFirstWrongEdge;
-$("fit").onclick = () => camera.fit(layout());
+$("fit").onclick = () => {
+  const isPresent = ([key]) => timeline.real.has(+key) || timeline.model.has(+key);
+  camera.fit({nodes: Object.fromEntries(Object.entries(layout().nodes).filter(isPresent))});
+};
 $("find").onchange = () => select(+$("find").value, true);
 $("view").hidden = !run.layouts.near;
 $("view").value = run.layouts.near && run.failure ? "near" : "whole";

@@ -61,6 +61,8 @@ function stepping() {
   click("li[data-number='3']");
   expect("#real .number", /^(#[123]\|?){3}$/);
   expect("#real .edge", 3);
+  click("#fit");
+  expectReadable("#real [data-object='3']");
 }
 
 function wrongEdge() {

@@ -37,7 +37,7 @@ std::string Translate(const Spelling& spell, const Operation& operation, const P
   const World& world = spell.world;
   const bool short_of_memory = world.injecting_failures || world.options.heap_limit != SIZE_MAX;
   const bool throws = Mentions(code, "Refusal") || Mentions(code, "records_until_throw");
-  const std::string comment = format("// {}\n", Print(operation));
+  std::string comment = format("// {}\n", Print(operation));
   if (code.empty()) return comment;
   if (throws || (short_of_memory && !IsSafePoint(operation.code))) {
     return format("{}MayThrow([&] {{\n{}}});\n", comment, code);

@@ -21,6 +21,12 @@ using Memory::ObjectPtr;
 
 constexpr std::chrono::milliseconds kBudget{1};
 
+struct Load {
+  std::size_t objects = 1'000'000;
+  std::size_t steps = 10'000;
+  std::size_t churn = 2000;  // Pairs replaced in each frame.
+};
+
 struct Plain {
   ObjectPtr<Plain> next;
   std::array<std::uint64_t, 7> payload{};
@@ -64,10 +70,11 @@ void PrintPercentiles(const std::string& clock, std::vector<double> seconds) {
              at(0.99), at(0.999), at(1));
 }
 
-// Each frame replaces 2,000 random pairs and makes 14,000 nodes that die at once, so pools turn
+// Each frame replaces random pairs, each amid seven nodes that die at once, so pools turn
 // sparse and are evacuated. `Table` holds the pairs. Only steps that found work are counted.
 template <class Node, class Table>
-bool Churn(Table& table, std::size_t pairs, std::size_t steps_wanted) {
+bool Churn(Table& table, const Load& load) {
+  const std::size_t pairs = load.objects / 2;
   for (std::size_t index = 0; index < pairs; ++index) table[index] = MakePair<Node>(index);
   Memory::Collect();
 
@@ -77,8 +84,8 @@ bool Churn(Table& table, std::size_t pairs, std::size_t steps_wanted) {
   std::vector<double> wall;
   std::size_t peak = 0;
   Random random;
-  while (cpu.size() < steps_wanted) {
-    for (int change = 0; change < 2000; ++change) {
+  while (cpu.size() < load.steps) {
+    for (std::size_t change = 0; change < load.churn; ++change) {
       const std::size_t index = random.Below(pairs);
       table[index] = MakePair<Node>(index);
       for (int garbage = 0; garbage < 7; ++garbage) Memory::KeepAlive(MakePtr<Temporary>());
@@ -108,23 +115,23 @@ bool Churn(Table& table, std::size_t pairs, std::size_t steps_wanted) {
 }
 
 template <class Node>
-bool ChurnArray(std::size_t objects, std::size_t steps) {
-  const Memory::RootPtr table = Memory::MakeArray<ObjectPtr<Node>>(objects / 2);
-  return Churn<Node>(table, objects / 2, steps);
+bool ChurnArray(const Load& load) {
+  const Memory::RootPtr table = Memory::MakeArray<ObjectPtr<Node>>(load.objects / 2);
+  return Churn<Node>(table, load);
 }
 
-bool ChurnVector(std::size_t objects, std::size_t steps) {
-  const Memory::RootPtr table = MakePtr<Memory::Vector<ObjectPtr<Plain>>>(objects / 2);
-  return Churn<Plain>(*table, objects / 2, steps);
+bool ChurnVector(const Load& load) {
+  const Memory::RootPtr table = MakePtr<Memory::Vector<ObjectPtr<Plain>>>(load.objects / 2);
+  return Churn<Plain>(*table, load);
 }
 
-bool ChurnRoots(std::size_t objects, std::size_t steps) {
-  std::vector<Memory::RootPtr<Plain>> table(objects / 2);
-  return Churn<Plain>(table, objects / 2, steps);
+bool ChurnRoots(const Load& load) {
+  std::vector<Memory::RootPtr<Plain>> table(load.objects / 2);
+  return Churn<Plain>(table, load);
 }
 
-bool Shrink(std::size_t objects, std::size_t steps) {
-  const Memory::RootPtr table = Memory::MakeArray<ObjectPtr<Plain>>(objects);
+bool Shrink(const Load& load) {
+  const Memory::RootPtr table = Memory::MakeArray<ObjectPtr<Plain>>(load.objects);
   for (ObjectPtr<Plain>& entry : table) entry = MakePtr<Plain>();
   const std::size_t full = ResidentBytes();
   Random random;
@@ -132,7 +139,7 @@ bool Shrink(std::size_t objects, std::size_t steps) {
     if (random.Below(10) != 0) entry = nullptr;
   }
   double worst = 0;
-  for (std::size_t step = 0; step < steps; ++step) {
+  for (std::size_t step = 0; step < load.steps; ++step) {
     const Stopwatch stopwatch(CLOCK_THREAD_CPUTIME_ID);
     Memory::Step(kBudget);
     worst = std::max(worst, stopwatch.Elapsed().cpu);
@@ -141,7 +148,7 @@ bool Shrink(std::size_t objects, std::size_t steps) {
   const double live = Megabytes(stats.live_bytes);
   fmt::print("  resident {:.1f} MB, then {:.1f} MB; live {:.1f} MB, so the bound is {:.1f} MB\n",
              Megabytes(full), Megabytes(ResidentBytes()), live, 1.25 * live + 8);
-  fmt::print("  {} of {} steps had work; worst {:.3f} ms of CPU\n", stats.steps, steps,
+  fmt::print("  {} of {} steps had work; worst {:.3f} ms of CPU\n", stats.steps, load.steps,
              1e3 * worst);
   return Memory::GetCollector().Verify().ok;
 }
@@ -150,7 +157,7 @@ bool Shrink(std::size_t objects, std::size_t steps) {
 }  // namespace Bench
 
 int main(int argc, char** argv) {
-  const std::map<std::string, bool (*)(std::size_t, std::size_t)> scenarios = {
+  const std::map<std::string, bool (*)(const Bench::Load&)> scenarios = {
       {"array", Bench::ChurnArray<Bench::Plain>},
       {"std-vectors", Bench::ChurnArray<Bench::WithVector>},
       {"vector", Bench::ChurnVector},
@@ -158,16 +165,17 @@ int main(int argc, char** argv) {
       {"shrink", Bench::Shrink},
   };
   std::string scenario;
-  std::size_t objects = 1'000'000;
-  std::size_t steps = 10'000;
+  Bench::Load load;
   CLI::App app("Times Step(1ms) under churn, or shows memory coming back.");
   app.add_option("scenario", scenario)->required()->check(CLI::IsMember(scenarios));
-  app.add_option("--objects", objects, "Live objects")->check(CLI::Range(2, 100'000'000));
-  app.add_option("--steps", steps, "Steps to measure")->check(CLI::Range(1, 10'000'000));
+  app.add_option("--objects", load.objects, "Live objects")->check(CLI::Range(2, 100'000'000));
+  app.add_option("--steps", load.steps, "Steps to measure")->check(CLI::Range(1, 10'000'000));
+  app.add_option("--churn", load.churn, "Pairs replaced in each frame")
+      ->check(CLI::Range(1, 1'000'000));
   CLI11_PARSE(app, argc, argv);
 
-  fmt::print("{}, {} objects\n", scenario, objects);
-  if (scenarios.at(scenario)(objects, steps)) return 0;
+  fmt::print("{}, {} objects\n", scenario, load.objects);
+  if (scenarios.at(scenario)(load)) return 0;
   fmt::print(stderr, "the result is wrong\n");
   return 1;
 }

@@ -1,5 +1,8 @@
 #include "models/reference/TypeRules.h"
 
+#include <deque>
+#include <type_traits>
+
 namespace Models {
 namespace {
 
@@ -63,11 +66,11 @@ constexpr TypeRules StateRules(ObjectType type) {
     case kFarBase:
     case kLarge:
       return {.slots = 2, .may_move = false};
-    // A std::deque's move constructor allocates, so a class that holds one has none that is
-    // nothrow.
+    // In libstdc++ a deque's move constructor allocates, so its holder has none that is nothrow.
     case kDeque:
     case kQueue:
-      return {.shape = Shape::kSequence, .may_move = false};
+      return {.shape = Shape::kSequence,
+              .may_move = std::is_nothrow_move_constructible_v<std::deque<int>>};
     // An inherited MEMORY_IMMOVABLE; or a destructor with no move constructor, here or in a member.
     case kAnchoredChild:
     case kFile:

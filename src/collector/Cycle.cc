@@ -53,6 +53,10 @@ bool Cycle::WalkCells(std::initializer_list<CellTable*> tables, Budget& budget,
                       const Visit& visit) {
   while (!budget.IsSpent()) {
     if (Cell* cell = cell_cursor_.Next()) {
+      constexpr std::ptrdiff_t kLookAhead = 16;
+      if (cell_cursor_.segment->unused - cell > kLookAhead && HasTarget(cell[kLookAhead].bits)) {
+        PrefetchHeader(cell[kLookAhead].bits);
+      }
       if (HasTarget(cell->bits)) visit(*cell, tables.begin()[tables_begun_ - 1]->Kind());
       budget.Spend(1, 8);
     } else if (tables_begun_ < tables.size()) {

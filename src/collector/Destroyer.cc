@@ -18,7 +18,9 @@ void Destroyer::Begin(Pool* first) {
 
 void Destroyer::Take(std::span<Slot* const> slots) {
   effort_ += slots.size();
-  PrefetchTargets(slots, [](Address /*address*/) { return true; });
+  for (const Slot* slot : slots) {
+    if (HasTarget(slot->bits)) PrefetchHeader(slot->bits);
+  }
   for (Slot* slot : slots) {
     if (!HasTarget(slot->bits)) continue;
     heap_.sightings.Stamp(*slot);

@@ -31,7 +31,7 @@ void Marker::Begin() {
 void Marker::Shade(Accessor& object) { ShadeInline(object); }
 
 void Marker::Shade(Word& bits) {
-  bits = heap_.Refresh(bits);
+  if (HasTarget(bits) && IsNearRelics(BlockOf(bits).Begin())) bits = heap_.Refresh(bits);
   if (HasTarget(bits)) ShadeInline(BlockOf(bits));
 }
 
@@ -43,7 +43,11 @@ void Marker::Take(std::span<Slot* const> slots) {
   effort_ += slots.size();
   // A target's header is read only where it might be a marker, so most visits touch one mark bit.
   const bool has_relics = heap_.pools.GetCensus().Relics() != 0;
-  if (has_relics) PrefetchTargets(slots, IsNearRelics);
+  if (has_relics) {
+    for (const Slot* slot : slots) {
+      if (HasTarget(slot->bits) && IsNearRelics(AddressOf(slot->bits))) PrefetchHeader(slot->bits);
+    }
+  }
   for (Slot* slot : slots) {
     if (!HasTarget(slot->bits)) continue;
     heap_.sightings.Stamp(*slot);

@@ -35,16 +35,10 @@ inline Word DeadPointerTo(const Accessor& block) {
   return Detail::kDeadBit | (block.Serial() != 0 ? block.Serial() : kByAddress | block.Begin());
 }
 
-// Starts to load what a visit to each pointer will read: its target's mark bit, and the header
-// too if `needs_header` says so. The misses of a batch then overlap.
-template <class Predicate>
-void PrefetchTargets(std::span<Slot* const> slots, const Predicate& needs_header) {
-  for (const Slot* slot : slots) {
-    if (!HasTarget(slot->bits)) continue;
-    const Address block = AddressOf(slot->bits) - Detail::OffsetOf(slot->bits) - kHeaderSize;
-    __builtin_prefetch(&Arena::MarkWordOf(block));
-    if (needs_header(AddressOf(slot->bits))) __builtin_prefetch(reinterpret_cast<void*>(block));
-  }
+// Starts to load the target's header, so that the cache misses of a batch overlap.
+inline void PrefetchHeader(Word bits) {
+  __builtin_prefetch(
+      reinterpret_cast<void*>(AddressOf(bits) - Detail::OffsetOf(bits) - kHeaderSize));
 }
 
 // Whether a pointer to this address might name a marker or a failed block.

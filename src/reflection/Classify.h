@@ -25,7 +25,7 @@ struct Instance<Template<Types...>> {
 };
 
 template <class T>
-consteval bool IsStd(std::initializer_list<std::string_view> names) {
+constexpr bool IsStd(std::initializer_list<std::string_view> names) {
   for (const std::string_view name : names) {
     if (Instance<T>::kStdName == name) return true;
   }

@@ -12,12 +12,9 @@
 namespace {
 
 constexpr std::pair<const char*, Cli::Action (*)(CLI::App&)> kCommands[] = {
-    {"check", Cli::DefineCheck},
-    {"replay", Cli::DefineReplay},
-    {"minimize", Cli::DefineMinimize},
-    {"explain", Cli::DefineExplain},
-    {"fuzz", Cli::DefineFuzz},
-    {"findings", Cli::DefineFindings},
+    {"check", Cli::DefineCheck},       {"replay", Cli::DefineReplay},
+    {"minimize", Cli::DefineMinimize}, {"explain", Cli::DefineExplain},
+    {"fuzz", Cli::DefineFuzz},         {"findings", Cli::DefineFindings},
 };
 
 Cli::ExitCode Run(int argc, char** argv) {

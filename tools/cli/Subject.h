@@ -18,7 +18,8 @@ struct Subject {
   // How to run it in each build that is worth trying, in order.
   [[nodiscard]] std::vector<ReplayOptions> Replays(const Models::Program& program) const;
 
-  // Throws unless `option` can write to `path` and leave this file as it is. Called before the work.
+  // Throws unless `option` can write to `path` and leave this file as it is. Called before the
+  // work.
   void CheckDestination(const std::string& option, const std::filesystem::path& path) const;
 
   std::string file;

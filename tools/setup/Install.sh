@@ -8,7 +8,7 @@ readonly CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/memory-testbed
 readonly BUILD_PACKAGES=(
   bazel-rules-cc bazel-skylib ca-certificates clang-19 g++ libbenchmark-dev libclang-rt-19-dev
   libcli11-dev libfmt-dev libgmock-dev libgtest-dev librapidcheck-dev lld-19 llvm-19
-  nlohmann-json3-dev
+  nlohmann-json3-dev patch
 )
 
 say() { printf '%s\n' "$@" >&2; }

@@ -21,7 +21,7 @@ _ASAN = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"]
 _FUZZ_SANITIZERS = _ASAN + ["-fno-sanitize=alignment,function,null,object-size,pointer-overflow,vptr"]
 
 # The collector compares addresses, which teach libFuzzer nothing and cost a third of its time.
-_FUZZ_COVERAGE = ["-fsanitize=fuzzer-no-link", "-fno-sanitize-coverage=trace-cmp"]
+_FUZZ_COVERAGE = ["-fsanitize=fuzzer-no-link", "-fno-sanitize-coverage=trace-cmp,indirect-calls,stack-depth"]
 
 def _flavour(flags, compiler = "clang", sanitizers = [], coverage = []):
     if sanitizers:

@@ -39,6 +39,7 @@ memory_library(
     deps = [
         ":minimizer",
         ":signature",
+        "//models/program:bytes",
         "//models/runner:isolate",
     ],
 )

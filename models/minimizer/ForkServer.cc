@@ -4,6 +4,7 @@
 #include <array>
 
 #include "models/minimizer/Signature.h"
+#include "models/program/Bytes.h"
 #include "models/runner/Isolate.h"
 
 // Null in a build without a sanitizer.
@@ -15,7 +16,7 @@ namespace {
 
 using std::chrono::milliseconds;
 
-// A hang is searched for with a short limit and confirmed with the full one. If what remains was
+// A hang is searched for with a short limit and confirmed with a long one. If what remains was
 // merely slow, the search repeats with the next.
 constexpr milliseconds kShortHangLimits[] = {milliseconds(20), milliseconds(500)};
 
@@ -55,18 +56,28 @@ bool Confirm(Minimized& minimized) {
   return true;
 }
 
+// The original has already hung for the whole limit, now or when it was recorded. What remains
+// needs all of it again only if its counts are large enough to make a sound collector slow.
+milliseconds LimitToConfirm(const Program& program, milliseconds hang_limit) {
+  if (!FitsInBytes(program)) return hang_limit;
+  return std::clamp(hang_limit / 5, std::min(hang_limit, milliseconds(1000)), hang_limit);
+}
+
 std::optional<Minimized> MinimizeHangQuickly(const Program& program, milliseconds hang_limit,
                                              const MinimizeOptions& options) {
+  std::optional<Minimized> confirmed;
   for (const milliseconds short_limit : kShortHangLimits) {
     SetHangLimit(std::min(short_limit, hang_limit));
     const std::optional<Finding> finding = ReplayInChild(program, Detail::kKindOnly, false);
-    const bool hangs = finding && finding->Kind() == kHang;
-    std::optional<Minimized> minimized;
-    if (hangs) minimized = Search(*finding, options);
-    SetHangLimit(hang_limit);
-    if (!hangs || Confirm(*minimized)) return minimized;
+    if (!finding || finding->Kind() != kHang) break;
+    Minimized minimized = Search(*finding, options);
+    SetHangLimit(LimitToConfirm(minimized.finding.program, hang_limit));
+    if (!Confirm(minimized)) continue;
+    confirmed = std::move(minimized);
+    break;
   }
-  return std::nullopt;
+  SetHangLimit(hang_limit);
+  return confirmed;
 }
 
 }  // namespace

@@ -87,6 +87,24 @@ TEST_F(Minimize, ShrinksAHangAndDoesNotDriftToAnotherFault) {
             "new r0 Aligned64\ncollect move=all\n");
 }
 
+TEST_F(Minimize, ConfirmsASmallHangWithAFifthOfTheTimeout) {
+  Use(kHangAndStaleRead);
+  const Path file =
+      Write("hang.trace", "version 1\nfailure hang\nnew r4 Aligned64\ncollect move=all\n");
+  EXPECT_THAT(Testbed({"minimize", file}).output,
+              HasSubstr("failure hang no end after 2 s\nnew r0 Aligned64\n"));
+}
+
+TEST_F(Minimize, SeesASanitizerReportThatExitsWithZero) {
+  Use(kHangAndStaleRead);
+  const Path file = Write("stale.trace", "version 1\nnew r0 Aligned16\ncollect move=all\n");
+  const Result result = Execute(
+      {"tools/cli/testbed", "minimize", file},
+      {{"TESTBED_ROOT", "."}, {"TESTBED_PROGRAMS", programs_}, {"ASAN_OPTIONS", "exitcode=0"}});
+  EXPECT_EQ(result.exit_code, 1) << result.errors;
+  EXPECT_THAT(result.output, HasSubstr("failure use-after-poison"));
+}
+
 TEST_F(Minimize, OverwritesNothingUnasked) {
   const Path earlier = Write("it's.min.trace", "mine");
   EXPECT_THAT(Testbed({"minimize", input_}).output, HasSubstr("it'\\''s.min2.trace"));
@@ -98,7 +116,9 @@ TEST_F(Minimize, OverwritesNothingUnasked) {
   EXPECT_EQ(ReadFile(earlier), "mine");
   EXPECT_EQ(ReadFile(input_), kStaleMember);
 
+  const Path neighbour = Write("it's.trace.partial", "mine");
   EXPECT_EQ(Testbed({"minimize", input_, "--in-place"}).exit_code, 1);
+  EXPECT_EQ(ReadFile(neighbour), "mine");
   EXPECT_EQ(ReadFile(input_), ReadFile(folder_ / "it's.min2.trace"));
 }
 

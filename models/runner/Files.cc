@@ -1,5 +1,7 @@
 #include "models/runner/Files.h"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <array>
 #include <cerrno>
@@ -36,7 +38,7 @@ void WriteFile(const std::filesystem::path& path, std::string_view contents) {
 }
 
 void ReplaceFile(const std::filesystem::path& path, std::string_view contents) {
-  const std::filesystem::path partial = path.native() + ".partial";
+  const std::filesystem::path partial = path.native() + ".partial-" + std::to_string(getpid());
   WriteFile(partial, contents);
   std::filesystem::permissions(partial, std::filesystem::status(path).permissions());
   std::filesystem::rename(partial, path);

@@ -102,7 +102,8 @@ std::string QuoteForShell(std::string_view word) {
 }
 
 std::string ReplayCommand(const fs::path& trace) {
-  return "./testbed replay " + QuoteForShell(trace.native());
+  const bool like_an_option = trace.native().starts_with('-');
+  return "./testbed replay " + QuoteForShell((like_an_option ? "./" : "") + trace.native());
 }
 
 void SetFindingsFolder(const fs::path& folder) { FindingsFolder() = folder; }

@@ -69,9 +69,11 @@ std::optional<Finding> RunInChild(const std::function<void()>& body, Detail deta
   }
   int status = 0;
   Checked(TEMP_FAILURE_RETRY(waitpid(child, &status, 0)), "waitpid");
-  if (status == 0) return std::nullopt;
+  // The user's options can make a sanitizer exit with 0 after its report.
+  const std::string reported = ReadFile(trace.Path());
+  if (status == 0 && reported.empty()) return std::nullopt;
 
-  Finding finding = FromTrace(ReadFile(trace.Path())).value_or(Unexplained(status));
+  Finding finding = FromTrace(reported).value_or(Unexplained(status));
   finding.log = ReadFile(log.Path());
   // The checked build says why before it aborts.
   const std::string reason = finding.log.substr(0, finding.log.find('\n'));

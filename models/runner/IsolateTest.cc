@@ -71,6 +71,10 @@ TEST(Isolate, AKilledChildIsNotASuccess) {
   EXPECT_EQ(finding->Difference(), "the process ended: Killed");
 }
 
+TEST(ReplayCommand, NeverGivesAFileAsAnOption) {
+  EXPECT_EQ(ReplayCommand("-a b.trace"), "./testbed replay './-a b.trace'");
+}
+
 class Sanitizers : public testing::Test {
   void SetUp() override {
     if (__asan_init == nullptr) GTEST_SKIP() << "This build has no AddressSanitizer.";

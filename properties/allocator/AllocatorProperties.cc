@@ -1,11 +1,13 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
+#include <rapidcheck/detail/TestListenerAdapter.h>
 #include <unistd.h>
 
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <functional>
 #include <iostream>
 #include <iterator>
 #include <optional>
@@ -35,10 +37,22 @@ rc::Gen<Program> Programs(std::vector<Opcode> opcodes, std::uint8_t slots) {
                       [](const Program& program) { return Decode(Encode(program)); });
 }
 
+// rc::check would draw a seed of its own, whatever Bazel or `./testbed check --seed` asks for.
+bool Holds(const std::function<void()>& property) {
+  const char* const seed = std::getenv("TEST_RANDOM_SEED");
+  rc::detail::TestListenerAdapter silent;
+  const rc::detail::TestResult result = rc::detail::checkProperty(
+      rc::detail::toProperty([&] { property(); }), {},
+      {.seed = seed == nullptr ? 0 : std::strtoull(seed, nullptr, 10)}, silent);
+  if (result.is<rc::detail::SuccessResult>()) return true;
+  rc::detail::printResultMessage(result, std::cerr);
+  return false;
+}
+
 void ExpectAgreement(const rc::Gen<Program>& programs) {
   // Shrinking ends with the smallest failure, so the last one seen is the one to keep.
   std::optional<std::pair<Failure, Program>> last;
-  const bool held = rc::check([&] {
+  const bool held = Holds([&] {
     const Program program = *programs;
     const Checker checker = RunOrSaveCrash(program);
     if (!checker.failure) return;
@@ -86,6 +100,22 @@ TEST(AllocatorProperties, TheGeneratorReachesEveryCase) {
                            "none", "overrun", "underrun", "write-after-free", "double-free",
                            "foreign-pointer", "interior-pointer", "wrong-size", "eviction",
                            "more-leaks-than-are-listed", "throw"));
+}
+
+// The tests that draw programs must not see the changed seed, so this runs in a child process.
+void CompareSeeds() {
+  const auto drawn_with = [](const char* seed) {
+    setenv("TEST_RANDOM_SEED", seed, 1);
+    std::vector<int> drawn;
+    Holds([&] { drawn.push_back(*rc::gen::arbitrary<int>()); });
+    return drawn;
+  };
+  const std::vector<int> first = drawn_with("1");
+  std::_Exit(drawn_with("1") == first && drawn_with("2") != first ? 0 : 1);
+}
+
+TEST(AllocatorSeedDeathTest, TheSeedDecidesWhatIsDrawn) {
+  EXPECT_EXIT(CompareSeeds(), testing::ExitedWithCode(0), "");
 }
 
 // Runs in a child process, which keeps the changed environment to itself.

@@ -12,6 +12,8 @@ memory_test(
     visibility = ["//:__subpackages__"],
     deps = [
         "//models/allocator:harness",
+        "//models/runner:files",
+        "//models/runner:finding",
         "//src/memory:build",
         "//tools/system:rapidcheck",
     ],

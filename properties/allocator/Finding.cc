@@ -4,11 +4,12 @@
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
-#include <fstream>
-#include <string_view>
+#include <system_error>
 #include <utility>
 
 #include "memory/Build.h"
+#include "models/runner/Files.h"
+#include "models/runner/Finding.h"
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
 extern "C" [[gnu::weak]] void __sanitizer_set_death_callback(void (*callback)());
@@ -24,12 +25,6 @@ std::filesystem::path FindingsFolder() {
     if (folder != nullptr && *folder != '\0') return std::filesystem::absolute(folder);
   }
   return std::filesystem::current_path();
-}
-
-std::string ShellQuoted(std::string_view text) {
-  std::string quoted = "'";
-  for (const char letter : text) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
-  return quoted + "'";
 }
 
 // Bazel moves a test's outputs out of the sandbox when it ends.
@@ -64,15 +59,16 @@ std::string SaveFinding(const Failure& failure, const Program& program) {
   const std::string bytes(encoded.begin(), encoded.end());
   const std::filesystem::path file =
       FindingsFolder() / fmt::format("{}-{:016x}", failure.check, std::hash<std::string>()(bytes));
-  std::error_code ignored;  // The write then fails too.
-  std::filesystem::create_directories(file.parent_path(), ignored);
   const std::string report = Describe(failure, program);
-  if (!(std::ofstream(file, std::ios::binary) << bytes << std::flush)) {
-    return fmt::format("{}Could not save the input as {}\n", report, file.string());
+  try {
+    std::filesystem::create_directories(file.parent_path());
+    Models::WriteFile(file, bytes);
+  } catch (const std::system_error& error) {
+    return fmt::format("{}Not saved: {}\n", report, error.what());
   }
   return fmt::format(
       "{}Replay with:\n  tools/bazel run {}//fuzz/allocator:allocator_fuzz_bin -- {}\n", report,
-      MEMORY_CHECKED ? "" : "--config=unchecked ", ShellQuoted(LastingPath(file)));
+      MEMORY_CHECKED ? "" : "--config=unchecked ", Models::QuoteForShell(LastingPath(file)));
 }
 
 Checker RunOrSaveCrash(const Program& program) {

@@ -34,6 +34,7 @@ package(default_visibility = ["//tools/cli:__pkg__"])
             [
                 ":folder",
                 "//models/program:bytes",
+                "//models/program:text",
                 "//models/runner:input",
                 "//tools/cli:replay_job",
             ],

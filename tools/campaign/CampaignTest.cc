@@ -146,6 +146,15 @@ TEST_F(Campaign, MergesOtherCampaignsAndPlainCorpora) {
   EXPECT_FALSE(CorpusOf("allocator").Add("for the allocator"));
 }
 
+TEST_F(Campaign, MergesATraceWhateverItsName) {
+  const Path loose = scratch_.NewFolder();
+  const std::string trace = "version 1\nnew r0 Node\n";
+  for (const char* const name : {"a.trace", "b.TRACE", "c.txt"})
+    Models::WriteFile(loose / name, trace);
+  EXPECT_THAT(Fuzz({"--merge", loose}, "1ms").output, HasSubstr("Merged 1 new"));
+  EXPECT_TRUE(CorpusOf("allocator").Add(trace));
+}
+
 TEST_F(Campaign, PrunesInputsThatAddNoCoverage) {
   for (int i = 0; i < 600; ++i) Seed("a" + std::to_string(i), "collector");
   Seed("z is the only one", "collector");

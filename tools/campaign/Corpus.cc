@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "models/program/Bytes.h"
+#include "models/program/Text.h"
 #include "models/runner/Files.h"
 #include "models/runner/Input.h"
 
@@ -32,7 +33,8 @@ std::string ReadBounded(const fs::path& file) {
 // Only the collector's inputs have a header. ReadInput refuses those of a later version.
 bool AddLooseFile(const Folder& folder, const fs::path& file) {
   const Corpus collector(folder, TargetNamed("collector"));
-  if (file.extension() == ".trace") {
+  if (file.extension() == ".trace" ||
+      !Models::Parse(Models::ReadFile(file, kMaxInputBytes)).error) {
     const std::vector<uint8_t> bytes = Models::Encode(Models::ReadInput(file).program);
     return collector.Add(std::string(bytes.begin(), bytes.end()));
   }

@@ -89,6 +89,33 @@ TEST_F(Findings, AreRecheckedPromotedAndTheirInputsReturnWithNewCode) {
   EXPECT_EQ(Command({"findings", campaign_, "--dismiss", "1"}).exit_code, 0);
 }
 
+TEST_F(Findings, OneThatNeverRepeatedIsReopenedByAFailureThatDoes) {
+  const Folder folder = Folder::OpenOrCreate(campaign_);
+  const auto record = [&](size_t size, bool reproduces) {
+    Evidence evidence;
+    evidence.target = "allocator";
+    evidence.has_input = true;
+    evidence.contents = std::string(size, 'x');
+    evidence.variant.kind = "crash";
+    evidence.variant.size = size;
+    evidence.variant.reproduces = reproduces;
+    evidence.variant.cause.symptoms = {"crash:"};
+    Ledger(folder).Record(evidence, {});
+  };
+  // Each is smaller than the last, so they fill the finding.
+  for (size_t size = kMaxVariants; size > 0; --size) record(size, false);
+  ASSERT_EQ(Command({"findings", campaign_, "--dismiss", "1"}).exit_code, 0);
+  record(50, false);
+  EXPECT_THAT(Each("status"), testing::ElementsAre("dismissed"));
+  record(40, true);
+  EXPECT_THAT(Each("status"), testing::ElementsAre("open"));
+  EXPECT_EQ(Report()["findings"][0]["reproduces"], true);
+
+  ASSERT_EQ(Command({"findings", campaign_, "--dismiss", "1"}).exit_code, 0);
+  record(30, true);
+  EXPECT_THAT(Each("status"), testing::ElementsAre("dismissed"));
+}
+
 TEST_F(Findings, AVersion1FolderOpensRechecksAndResumes) {
   CopyVersion1();
   const Json report = Report();

@@ -36,15 +36,24 @@ void Absorb(Finding& finding, Finding& other) {
   other.variants.clear();
 }
 
+// Dismissing what could not be repeated says nothing of a failure that can.
+bool Reopens(const Finding& finding, const Variant& found) {
+  return found.reproduces && std::ranges::none_of(finding.variants, [&](const Variant& known) {
+           return known.reproduces && Applies(known, found.snapshot);
+         });
+}
+
 // Another trace of what is already on record earns its place only by being the smallest.
 bool AddsSomething(const Finding& finding, const Variant& found) {
-  const auto live = [&](const Variant& known) { return Applies(known, found.snapshot); };
+  const auto rivals = [&](const Variant& known) {
+    return Applies(known, found.snapshot) && known.reproduces >= found.reproduces;
+  };
   const auto covers = [&](const Variant& known) {
-    return live(known) && known.size <= found.size && known.reproduces >= found.reproduces &&
+    return rivals(known) && known.size <= found.size &&
            known.cause.features == found.cause.features &&
            std::ranges::includes(known.cause.symptoms, found.cause.symptoms);
   };
-  return static_cast<size_t>(std::ranges::count_if(finding.variants, live)) < kMaxVariants &&
+  return static_cast<size_t>(std::ranges::count_if(finding.variants, rivals)) < kMaxVariants &&
          std::ranges::none_of(finding.variants, covers);
 }
 
@@ -107,6 +116,7 @@ void Ledger::Record(Evidence evidence, const Limits& limits) const {
     Finding* home = nullptr;
     for (Finding& finding : index.findings) {
       if (!Explains(finding, evidence)) continue;
+      if (Reopens(finding, evidence.variant)) finding.dismissed = false;
       if (home == nullptr) {
         home = &finding;
       } else {

@@ -60,6 +60,16 @@ TEST_F(Check, AFindingThatCannotBeSavedIsStillShown) {
   EXPECT_THAT(result.output, HasSubstr("the evidence\nNot saved: "));
 }
 
+TEST_F(Check, AFindingIsSavedThoughShrinkingBreaksOrIsInterrupted) {
+  Mock("fuzzer", R"(printf input >"$TEST_UNDECLARED_OUTPUTS_DIR/crash-1")");
+  for (const char* const shrinker : {"exit 3", "kill -TERM $PPID; exec sleep 1000"}) {
+    Mock("replay", shrinker);
+    std::filesystem::remove_all(findings_);
+    EXPECT_EQ(RunCheck().exit_code, 1) << shrinker;
+    EXPECT_EQ(Models::ReadFile(findings_ / "crash-1"), "input");
+  }
+}
+
 TEST_F(Check, AStageThatRanNothingHasNotHeld) {
   Mock("regressions", "echo '[  PASSED  ] 0 tests.'");
   const Result result = RunCheck();

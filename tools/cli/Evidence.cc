@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <stdexcept>
 #include <system_error>
 
 #include "models/runner/Files.h"
@@ -15,15 +16,23 @@ namespace fs = std::filesystem;
 
 constexpr size_t kShownLogBytes = 8000;
 
+// The artifact is about to be removed, so nothing that ends the shrinking may end the command.
 std::optional<Models::Finding> Shrunk(const Job& job, const fs::path& artifact,
                                       const Workspace& workspace, Scratch& scratch) {
-  const Process shrinker = PrepareReplay(
-      workspace, scratch, Models::ReadInput(artifact, artifact.extension() != ".trace").program,
-      {.build = job.build, .shrink = true});
-  ShowProgress("Shrinking a finding");
-  if (auto finding = ResultOfReplay(shrinker, Run(shrinker))) return finding;
+  std::string note = "This trace held when it was replayed alone; see the job's log.\n";
+  try {
+    const Process shrinker = PrepareReplay(
+        workspace, scratch, Models::ReadInput(artifact, artifact.extension() != ".trace").program,
+        {.build = job.build, .shrink = true});
+    ShowProgress("Shrinking a finding");
+    if (auto finding = ResultOfReplay(shrinker, Run(shrinker))) return finding;
+  } catch (const std::runtime_error& error) {
+    note = fmt::format("This trace could not be shrunk: {}\n", error.what());
+  } catch (const Interrupted&) {
+    note = "Shrinking was interrupted.\n";
+  }
   std::optional<Models::Finding> original = Models::FromTrace(Models::ReadFile(artifact));
-  if (original) original->log = "This trace held when it was replayed alone; see the job's log.\n";
+  if (original) original->log = note;
   return original;
 }
 

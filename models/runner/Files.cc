@@ -1,5 +1,6 @@
 #include "models/runner/Files.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -41,6 +42,10 @@ void ReplaceFile(const std::filesystem::path& path, std::string_view contents) {
   const std::filesystem::path partial = path.native() + ".partial-" + std::to_string(getpid());
   WriteFile(partial, contents);
   std::filesystem::permissions(partial, std::filesystem::status(path).permissions());
+  const int descriptor = open(partial.c_str(), O_RDONLY | O_CLOEXEC);
+  const bool synced = descriptor >= 0 && fdatasync(descriptor) == 0;
+  if (descriptor >= 0) close(descriptor);
+  if (!synced) ThrowFor(partial);
   std::filesystem::rename(partial, path);
 }
 

@@ -40,6 +40,14 @@ INSTANTIATE_TEST_SUITE_P(Kinds, EachKind,
                                          std::pair("LEAK!!!!", "leak"),
                                          std::pair("HUGE!!!!", "out-of-memory")));
 
+TEST_F(Findings, OneThatBreaksTheReplayIsKeptAsBytes) {
+  Mock("replay", "exit 77");
+  bugs_ = "WRONG!!!";
+  Seed("padding.WRONG!!!", "collector");
+  EXPECT_EQ(Fuzz().exit_code, 1);
+  EXPECT_THAT(Each("failure"), testing::ElementsAre("contents"));
+}
+
 TEST_F(Findings, AShallowBugHidesNoOtherAndIsOneFindingForEachTarget) {
   bugs_ = "SHALLOW WRONG!!!";
   Seed("WRONG!!!");

@@ -5,6 +5,7 @@
 #include <iterator>
 #include <sstream>
 #include <stdexcept>
+#include <system_error>
 
 #include "models/generator/Shrink.h"
 #include "models/minimizer/Signature.h"
@@ -74,7 +75,15 @@ Evidence Triage::Examine(const Failure& failure) const {
   // Only the fuzzer limits memory, so a replay could take all that the machine has.
   const bool replayable = TargetNamed(failure.target).takes_traces && failure.has_input &&
                           FailureIn(failure.log).oracle != kOutOfMemory;
-  if (!replayable || !ExamineAsTrace(failure, evidence)) ExamineAsBytes(failure, evidence);
+  try {
+    if (replayable && ExamineAsTrace(failure, evidence)) return evidence;
+  } catch (const std::system_error&) {
+    throw;  // A full disk, say: the failure waits in the inbox.
+  } catch (const std::runtime_error&) {
+    // The bug broke the replay itself. Giving up would stop every resume at this same failure.
+    evidence.variant.cause = {};
+  }
+  ExamineAsBytes(failure, evidence);
   return evidence;
 }
 

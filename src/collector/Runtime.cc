@@ -72,6 +72,13 @@ Word PointerInto(const Accessor& object, const void* subobject) {
   return WithAddress(object.Payload(), reinterpret_cast<Address>(subobject));
 }
 
+// The program may have copied a pinned object's raw address to the stack, past every barrier, so a
+// pin that ends while a cycle is marking must still mark its target.
+void EndPin(Cell& cell) {
+  if (!HasTarget(cell.bits) || CellTable::Of(cell)->Kind() != CellKind::kPin) return;
+  if (Collector* owner = FindOwner(AddressOf(cell.bits))) HandOut(*owner, cell.bits);
+}
+
 CellTable& TableFor(Heap& heap, CellKind kind, Word bits) {
   if (kind == CellKind::kRoot) return heap.roots;
   if (kind == CellKind::kWeak) return heap.weak;
@@ -214,6 +221,7 @@ Cell* AssignCell(Cell* cell, CellKind kind, Word bits) noexcept {
     HandOut(owner, bits);
   }
 
+  if (cell != nullptr) EndPin(*cell);
   CellTable& table = TableFor(heap, kind, bits);
   if (cell == nullptr || CellTable::Of(*cell) != &table) {
     Cell* replacement = table.Allocate();
@@ -226,7 +234,10 @@ Cell* AssignCell(Cell* cell, CellKind kind, Word bits) noexcept {
   return cell;
 }
 
-void ReleaseCell(Cell* cell) noexcept { CellTable::Release(*cell); }
+void ReleaseCell(Cell* cell) noexcept {
+  EndPin(*cell);
+  CellTable::Release(*cell);
+}
 
 Slot ReadRoot(Cell* cell) noexcept {
   if (!HasTarget(cell->bits)) return {cell->bits};

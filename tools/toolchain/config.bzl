@@ -32,8 +32,8 @@ FLAVOURS = {
     "asan": _flavour(["-O1"], sanitizers = _ASAN),
     "coverage": _flavour(
         # Headers keep their own paths, and the counts of a process that aborts are kept.
-        ["-O1", "-iquote", "src", "-fcoverage-mapping", "-fcoverage-compilation-dir=.", "-mllvm", "-runtime-counter-relocation"],
-        sanitizers = ["-fprofile-instr-generate"],
+        ["-O1", "-iquote", "src", "-fcoverage-compilation-dir=.", "-mllvm", "-runtime-counter-relocation"],
+        sanitizers = ["-fprofile-instr-generate", "-fcoverage-mapping"],
     ),
     "fuzz": _flavour(["-O2"], sanitizers = _FUZZ_SANITIZERS, coverage = _FUZZ_COVERAGE),
     "gcc": _flavour(["-O2"], compiler = "gcc"),

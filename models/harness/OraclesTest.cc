@@ -11,7 +11,7 @@ namespace Models {
 namespace {
 
 class OraclesTest : public testing::Test {
- protected:
+ public:
   void Run(const std::string& operations) {
     const Parsed parsed = Parse("version 1\n" + operations);
     ASSERT_FALSE(parsed.error) << parsed.error->cause;

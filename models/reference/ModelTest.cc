@@ -6,7 +6,7 @@ namespace Models {
 namespace {
 
 class ModelTest : public testing::Test {
- protected:
+ public:
   Id NewNode(Id child = kNull, ObjectType type = ObjectType::kNode) {
     const Id id = model.Create(type, 40);
     model[id].slots[0] = child;

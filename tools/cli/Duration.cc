@@ -4,6 +4,7 @@
 
 #include <charconv>
 #include <map>
+#include <memory>
 #include <stdexcept>
 
 namespace Cli {
@@ -12,9 +13,10 @@ std::chrono::milliseconds ParseDuration(std::string_view option, std::string_vie
   constexpr double kDay = 86'400'000;
   const std::map<std::string_view, double> units = {{"ms", 1},     {"", 1000},       {"s", 1000},
                                                     {"m", 60'000}, {"h", 3'600'000}, {"d", kDay}};
-  const char* const end = text.data() + text.size();
+  const char* const begin = std::to_address(text.begin());
+  const char* const end = begin + text.size();
   double number = 0;
-  const auto unit = units.find({std::from_chars(text.data(), end, number).ptr, end});
+  const auto unit = units.find({std::from_chars(begin, end, number).ptr, end});
   const double milliseconds = unit == units.end() ? 0 : number * unit->second;
   if (!(milliseconds >= 1 && milliseconds <= 365 * kDay)) {
     throw std::runtime_error(fmt::format(

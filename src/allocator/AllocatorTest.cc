@@ -27,6 +27,27 @@ bool IsAligned(const void* address, std::size_t alignment) {
   return reinterpret_cast<std::uintptr_t>(address) % alignment == 0;
 }
 
+TEST(BaseAllocatorTest, ServesEverySizeAndAlignmentWithAndWithoutAHook) {
+  const auto allocate_each = [] {
+    for (const std::size_t size : {0, 1, 64, 100}) {
+      for (const std::size_t alignment : {1, 16, 64}) {
+        void* block = BaseAllocator::Alloc(size, alignment);
+        EXPECT_TRUE(block != nullptr && IsAligned(block, alignment)) << size << ' ' << alignment;
+        BaseAllocator::Release(block);
+      }
+    }
+  };
+  allocate_each();
+  AllocationCounter counter;
+  const ScopedAllocationHook hook(counter);
+  allocate_each();
+  BaseAllocator::Release(nullptr);
+  EXPECT_EQ(counter.GetCounts().allocations, 12U);
+  EXPECT_EQ(counter.GetCounts().releases, 12U);
+  EXPECT_THROW((void)BaseAllocator::Alloc(SIZE_MAX), std::bad_alloc);
+  EXPECT_EQ(BaseAllocator::TryAlloc(8, std::size_t{1} << 63), nullptr);
+}
+
 TEST_F(AllocatorTest, ForwardsArgumentsPerfectly) {
   struct Holder {
     Holder(int& lvalue, std::unique_ptr<int>&& rvalue)

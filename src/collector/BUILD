@@ -62,6 +62,7 @@ filegroup(
 memory_test(
     name = "collector_test",
     srcs = [
+        "CornersTest.cc",
         "DiagnosticsTest.cc",
         "LifetimeTest.cc",
         "PacerTest.cc",

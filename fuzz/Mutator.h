@@ -15,9 +15,9 @@ extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t max_size);
 
 namespace Fuzz {
 
-// The most operations in a program: 72 under libFuzzer's default -max_len, which keeps runs quick,
+// The most operations in a program: 66 under libFuzzer's default -max_len, which keeps runs quick,
 // and more in proportion to a larger one.
-constexpr size_t LongestFor(size_t max_len) { return std::max<size_t>(max_len, 4096) * 72 / 4096; }
+constexpr size_t LongestFor(size_t max_len) { return std::max<size_t>(max_len, 4096) * 66 / 4096; }
 
 void Mutate(Models::Program& program, size_t longest, Models::Random& random);
 

@@ -38,9 +38,10 @@ void ReportSpeed() {
 }  // namespace
 
 // Each exception would make ASan search its fake stack, for a tenth of the time; the properties and
-// replays keep that check. A program frees far less than this quarantine holds.
+// replays keep that check, and whole allocation stacks. A program frees far less than this
+// quarantine holds.
 extern "C" const char* __asan_default_options() {
-  return "detect_stack_use_after_return=0:quarantine_size_mb=16";
+  return "detect_stack_use_after_return=0:quarantine_size_mb=16:malloc_context_size=3";
 }
 
 extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {

@@ -4,7 +4,7 @@ memory_library(
     name = "process",
     srcs = ["Process.cc"],
     hdrs = ["Process.h"],
-    visibility = ["//tools/campaign:__pkg__"],
+    visibility = ["//:__subpackages__"],
 )
 
 memory_library(
@@ -17,7 +17,7 @@ memory_library(
         "ReplayJob.h",
         "Workspace.h",
     ],
-    visibility = ["//tools/campaign:__pkg__"],
+    visibility = ["//:__subpackages__"],
     deps = [
         ":process",
         "//models/minimizer",

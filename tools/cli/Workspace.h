@@ -6,6 +6,7 @@
 #include <array>
 #include <filesystem>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace Cli {
@@ -17,6 +18,9 @@ class Workspace {
   // The checkout is TESTBED_ROOT. If TESTBED_PROGRAMS is set, it is a folder of programs that are
   // already built.
   Workspace();
+  // Another checkout, whose programs are already built.
+  Workspace(std::filesystem::path root, std::filesystem::path programs)
+      : root_(std::move(root)), programs_(std::move(programs)), prebuilt_(true) {}
 
   [[nodiscard]] const std::filesystem::path& Root() const { return root_; }
 

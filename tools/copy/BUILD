@@ -1,0 +1,28 @@
+load("//tools:defs.bzl", "memory_library")
+
+package(default_visibility = ["//:__subpackages__"])
+
+# Not optimised or sanitized, like the commands that use it: a newcomer waits for this.
+memory_library(
+    name = "copy",
+    srcs = [
+        "Copy.cc",
+        "Git.cc",
+        "Patch.cc",
+        "Tree.cc",
+    ],
+    hdrs = [
+        "Copy.h",
+        "Git.h",
+        "Patch.h",
+        "Tree.h",
+    ],
+    copts = ["-O0"],
+    features = ["-sanitizers"],
+    deps = [
+        "//models/runner:files",
+        "//tools/cli:process",
+        "//tools/cli:replay_job",
+        "//tools/system:fmt",
+    ],
+)

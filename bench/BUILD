@@ -5,21 +5,37 @@ memory_library(
     hdrs = ["Measure.h"],
 )
 
-# Needs `tools/install bench`.
-memory_binary(
-    name = "peers",
-    srcs = [
-        "Contestants.h",
-        "Peers.cc",
-        "Workloads.h",
-    ],
+memory_library(
+    name = "workload",
+    hdrs = ["Workload.h"],
+    deps = [":measure"],
+)
+
+memory_library(
+    name = "main",
+    srcs = ["Main.cc"],
     tags = ["manual"],
     deps = [
-        ":measure",
-        "//src/memory",
-        "//tools/system:boehm",
+        ":workload",
         "//tools/system:cli11",
-        "//tools/system:fmt",
+        "//tools/system:json",
+    ],
+)
+
+WORKLOADS = glob(["workloads/*.h"]) + [
+    "Workloads.cc",
+    "heaps/Heap.h",
+]
+
+memory_binary(
+    name = "memory",
+    srcs = WORKLOADS + ["heaps/Ours.h"],
+    tags = ["manual"],
+    visibility = ["//:__subpackages__"],
+    deps = [
+        ":main",
+        ":workload",
+        "//src/memory",
     ],
 )
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <vector>
 
 #include "models/generator/Swarm.h"
@@ -94,6 +95,38 @@ void ChangeOperand(Program& program, Random& random) {
   }
 }
 
+// A word from libFuzzer's dictionary or from a comparison that it traced, or 0 if none turns up.
+// Its other mutations change one byte of a zero, or make it a small negative number.
+uint64_t DrawSeenConstant(Random& random) {
+  constexpr int kTries = 32;
+  for (int i = 0; i < kTries; ++i) {
+    std::array<uint8_t, sizeof(uint64_t)> bytes = {};
+    const size_t width = random.OneIn(2) ? sizeof(uint32_t) : sizeof(uint64_t);
+    LLVMFuzzerMutate(bytes.data(), width, width);
+    const auto is_telling = [](uint8_t byte) { return byte != 0 && byte != UINT8_MAX; };
+    if (std::ranges::count_if(bytes, is_telling) > 1) return std::bit_cast<uint64_t>(bytes);
+  }
+  return 0;
+}
+
+// Puts such a word among an object's own bytes, where it must mean nothing to the collector.
+void WriteSeenConstant(Program& program, Random& random) {
+  const uint64_t constant = DrawSeenConstant(random);
+  if (constant == 0) return Insert(program, random);
+  const size_t place = random.Between(1, program.operations.size());
+  Swarm swarm = SwarmAt(program, place, random);
+  Operation write{Models::Opcode::kWrite};
+  const std::span<const OperandInfo> row = Models::InfoOf(write.code).operands;
+  for (size_t i = 0; i < row.size(); ++i) {
+    if (row[i].kind == Models::OperandKind::kWord) {
+      write.operands[i] = constant;
+    } else if (row[i].name != "pattern") {  // Its default is the value as it is.
+      write.operands[i] = swarm.DrawOperand(row[i]);
+    }
+  }
+  InsertAt(program, place, {&write, 1});
+}
+
 // Plays the same scene with another type, or another kind of register.
 void Substitute(Program& program, Random& random) {
   const Operation model = random.Pick(program.operations);
@@ -121,9 +154,9 @@ void ChangeHeap(Program& program, Random& random) {
 }
 
 // Repeats weight the draw.
-constexpr std::array kMutations = {Insert,        Insert,        Insert,     Erase,
-                                   Erase,         Repeat,        Reorder,    Replace,
-                                   ChangeOperand, ChangeOperand, Substitute, ChangeHeap};
+constexpr std::array kMutations = {
+    Insert,  Insert,        Insert,        Erase,      Erase,      Repeat,           Reorder,
+    Replace, ChangeOperand, ChangeOperand, Substitute, ChangeHeap, WriteSeenConstant};
 
 void Trim(Program& program, size_t longest) {
   if (program.operations.size() > longest) program.operations.resize(longest);

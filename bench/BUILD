@@ -1,13 +1,16 @@
 load("//tools:defs.bzl", "memory_binary", "memory_library")
+load(":programs.bzl", "heap_program")
 
 memory_library(
     name = "measure",
     hdrs = ["Measure.h"],
+    visibility = ["//bench:__subpackages__"],
 )
 
 memory_library(
     name = "workload",
     hdrs = ["Workload.h"],
+    visibility = ["//:__subpackages__"],
     deps = [":measure"],
 )
 
@@ -22,21 +25,37 @@ memory_library(
     ],
 )
 
-WORKLOADS = glob(["workloads/*.h"]) + [
-    "Workloads.cc",
-    "heaps/Heap.h",
-]
-
-memory_binary(
+heap_program(
     name = "memory",
-    srcs = WORKLOADS + ["heaps/Ours.h"],
-    tags = ["manual"],
-    visibility = ["//:__subpackages__"],
-    deps = [
-        ":main",
-        ":workload",
-        "//src/memory",
-    ],
+    header = "heaps/Ours.h",
+    deps = ["//src/memory"],
+)
+
+heap_program(
+    name = "shared_ptr",
+    header = "heaps/SharedPtr.h",
+)
+
+heap_program(
+    name = "mimalloc",
+    header = "heaps/SharedPtr.h",
+    tags = ["peer"],
+    deps = ["//tools/system:mimalloc"],
+)
+
+heap_program(
+    name = "boehm",
+    header = "heaps/Boehm.h",
+    tags = ["peer"],
+    deps = ["//tools/system:boehm"],
+)
+
+heap_program(
+    name = "oilpan",
+    copts = ["-fno-rtti"],
+    header = "heaps/Oilpan.h",
+    tags = ["peer"],
+    deps = ["@oilpan"],
 )
 
 memory_binary(

@@ -32,26 +32,20 @@ nlohmann::ordered_json ToJson(std::string_view workload, Load load, Result resul
 }
 
 int Main(int argc, char** argv) {
-  std::vector<std::string> names;
-  std::string meanings = "What --size and --count mean:";
-  for (const Workload& workload : kWorkloads) {
-    names.emplace_back(workload.name);
-    meanings += "\n  " + names.back() + ": " + std::string(workload.meaning);
-  }
   std::string name;
   std::string scale = "full";
   std::optional<std::size_t> size;
   std::optional<std::size_t> count;
   CLI::App app("Runs one workload on one heap, and prints what it measured as JSON.");
-  app.footer(meanings);
-  app.add_option("--workload", name)->required()->check(CLI::IsMember(names));
+  app.footer(DescribeLoads());
+  app.add_option("--workload", name)->required()->check(CLI::IsMember(WorkloadNames()));
   app.add_option("--scale", scale)->check(CLI::IsMember({"full", "small"}))->capture_default_str();
   app.add_option("--size", size, "In place of the scale's");
-  app.add_option("--count", count, "In place of the scale's")->check(CLI::Range(1, 10'000'000));
+  app.add_option("--count", count, "In place of the scale's")->check(CLI::Range(std::size_t{1}, kMostCount));
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : 2;
+    return app.exit(error) == 0 ? kCorrect : kBadUsage;
   }
 
   const Workload& workload = *std::ranges::find(kWorkloads, name, &Workload::name);
@@ -60,15 +54,15 @@ int Main(int argc, char** argv) {
   if (load.size < workload.least_size || load.size > workload.most_size) {
     std::cerr << "--size: " << name << " takes " << workload.least_size << " to "
               << workload.most_size << '\n';
-    return 2;
+    return kBadUsage;
   }
   const std::optional<Result> result = RunWorkload(name, load);
   if (!result) {
     std::cerr << name << " does not apply to this heap\n";
-    return 2;
+    return kDoesNotApply;
   }
   std::cout << ToJson(name, load, *result).dump() << '\n';
-  return result->correct ? 0 : 1;
+  return result->correct ? kCorrect : kWrong;
 }
 
 }  // namespace

@@ -4,7 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "bench/Measure.h"
@@ -26,6 +28,7 @@ struct Workload {
 };
 
 inline constexpr std::size_t kMostObjects = 100'000'000;
+inline constexpr std::size_t kMostCount = 10'000'000;
 
 inline constexpr auto kWorkloads = std::to_array<Workload>({
     {"binary-trees", "depth, passes", {20, 1}, {15, 1}, 4, 24},
@@ -37,6 +40,24 @@ inline constexpr auto kWorkloads = std::to_array<Workload>({
     {"game-world", "creatures, frames", {100'000, 1200}, {10'000, 200}, 1, 10'000'000},
     {"fragmentation", "objects, collections", {4'000'000, 2}, {1'000'000, 2}, 1, kMostObjects},
 });
+
+inline std::vector<std::string> WorkloadNames() {
+  std::vector<std::string> names;
+  names.reserve(kWorkloads.size());
+  for (const Workload& workload : kWorkloads) names.emplace_back(workload.name);
+  return names;
+}
+
+inline std::string DescribeLoads() {
+  std::string text = "What --size and --count mean:";
+  for (const Workload& workload : kWorkloads) {
+    text.append("\n  ").append(workload.name).append(": ").append(workload.meaning);
+  }
+  return text;
+}
+
+// How a heap's program exits.
+enum ExitStatus : int { kCorrect = 0, kWrong = 1, kBadUsage = 2, kDoesNotApply = 3 };
 
 struct Result {
   Times times;

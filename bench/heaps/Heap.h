@@ -1,6 +1,6 @@
 #pragma once
 
-// The workloads are written once, over the header that BENCH_HEAP names. It gives:
+// The workloads are written once, over an adapter for each heap, which gives:
 //
 //   Ptr<T>, Local<T>, Root<T>   a member; a local between safe points; a local across them
 //   Make<T>(args...)            allocates and constructs
@@ -19,10 +19,15 @@
 //   BENCH_BASE(T, ...)           the same, for the root of a hierarchy with a virtual destructor
 //   BENCH_DERIVED(T, Base, ...)  also standard containers of pointers
 
-#ifndef BENCH_HEAP
-#define BENCH_HEAP "bench/heaps/Ours.h"
+#if defined(BENCH_BOEHM)
+#include "bench/heaps/Boehm.h"
+#elif defined(BENCH_OILPAN)
+#include "bench/heaps/Oilpan.h"
+#elif defined(BENCH_SHARED_PTR) || defined(BENCH_MIMALLOC)
+#include "bench/heaps/SharedPtr.h"
+#else
+#include "bench/heaps/Ours.h"
 #endif
-#include BENCH_HEAP  // IWYU pragma: export
 
 #include <functional>
 #include <map>

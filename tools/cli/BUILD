@@ -1,3 +1,4 @@
+load("//bench:programs.bzl", "bench_variants")
 load("//tools:defs.bzl", "build_variant", "memory_binary", "memory_library", "memory_test")
 
 memory_library(
@@ -42,6 +43,11 @@ memory_library(
         "Evidence.cc",
         "Evidence.h",
         "Explain.cc",
+        "Faults.cc",
+        "FaultsReport.cc",
+        "FaultsReport.h",
+        "FaultsRun.cc",
+        "FaultsRun.h",
         "Findings.cc",
         "Fuzz.cc",
         "Main.cc",
@@ -69,6 +75,8 @@ memory_library(
         "//models/runner:input",
         "//models/runner:tally",
         "//tools/campaign:supervisor",
+        "//tools/copy",
+        "//tools/faults",
         "//tools/system:cli11",
         "//tools/system:fmt",
         "//tools/system:json",
@@ -114,6 +122,8 @@ memory_binary(
     ]
 ]
 
+bench_variants(name = "bench")
+
 memory_library(
     name = "fixture",
     testonly = True,
@@ -122,6 +132,7 @@ memory_library(
     visibility = [
         "//models:__subpackages__",
         "//tools/campaign:__pkg__",
+        "//tools/faults:__pkg__",
     ],
     deps = [
         ":process",

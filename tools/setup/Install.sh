@@ -71,11 +71,11 @@ need_packages() {
 }
 
 # A conda prefix cannot be moved into place, so a marker, written last, says that it is whole.
-has_conda_program() { [[ -e $CACHE/$1-$2/.installed && -x $CACHE/$1-$2/bin/$1 ]]; }
+has_conda_program() { [[ -e $CACHE/$1-$2/.installed && -x $CACHE/$1-$2/bin/${3:-$1} ]]; }
 
 install_conda_program() {
   local prefix=$CACHE/$1-$2 installer log
-  ! has_conda_program "$1" "$2" || return 0
+  ! has_conda_program "$@" || return 0
   # A shell that is set up for micromamba may have it as a function, and its path in MAMBA_EXE.
   if ! installer=$(type -P micromamba || type -P "${MAMBA_EXE:-mamba}" || type -P conda); then
     say "$1 $2 comes from conda-forge, and Debian 12 has no client for it." \
@@ -94,7 +94,7 @@ install_conda_program() {
   touch "$prefix/.installed"
 }
 
-# need_conda_program NAME VERSION: provides $CACHE/NAME-VERSION/bin/NAME.
+# need_conda_program NAME VERSION [PROGRAM]: provides $CACHE/NAME-VERSION/bin/PROGRAM, or NAME.
 need_conda_program() {
-  has_conda_program "$1" "$2" || with_install_lock install_conda_program "$1" "$2"
+  has_conda_program "$@" || with_install_lock install_conda_program "$@"
 }

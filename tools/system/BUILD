@@ -36,8 +36,13 @@ cc_library(name = "cli11")
 
 cc_library(name = "json")
 
-# Installed only on request (`tools/install bench`), so tag its dependents "manual".
+# Installed only on request (`tools/install bench`), so tag their dependents "manual" and "peer".
 cc_library(
     name = "boehm",
     linkopts = ["-lgc"],
+)
+
+cc_library(
+    name = "mimalloc",
+    linkopts = ["-lmimalloc"],
 )

@@ -1,0 +1,77 @@
+#include "bench/driver/Comparison.h"
+
+#include <algorithm>
+
+namespace Bench {
+namespace {
+
+struct Target {
+  std::string_view workload;
+  std::string_view metric;
+  double ratio;
+  std::string_view peer = {};  // Empty for the best.
+};
+
+constexpr Target kTargets[] = {
+    {"binary-trees", "wall_s", 3},
+    {"binary-trees", "cpu_s", 3},
+    {"binary-trees", "peak_mb", 1, "shared_ptr"},
+    {"gcbench", "wall_s", 3},
+    {"gcbench", "cpu_s", 3},
+    {"gcbench", "peak_mb", 1, "shared_ptr"},
+    {"random-graph", "wall_s", 5},
+    {"random-graph", "cpu_s", 5},
+    {"frame-loop", "cpu_s", 2},
+    {"frame-loop", "pause_p999_ms", 1, "shared_ptr"},
+    {"splay", "wall_s", 2},
+    {"splay", "cpu_s", 2},
+    {"message-ring", "wall_s", 2},
+    {"message-ring", "cpu_s", 2},
+    {"game-world", "wall_s", 2},
+    {"game-world", "cpu_s", 2},
+    {"fragmentation", "resident_mb", 4},
+};
+
+}  // namespace
+
+std::optional<Spread> Series::Summarise(const std::string& metric) const {
+  const auto found = samples.find(metric);
+  if (found == samples.end()) return std::nullopt;
+  std::vector<double> sorted = found->second;
+  std::ranges::sort(sorted);
+  const double median = (sorted[(sorted.size() - 1) / 2] + sorted[sorted.size() / 2]) / 2;
+  return Spread{median, sorted.front(), sorted.back()};
+}
+
+std::optional<Spread> Contest::Summarise(std::string_view heap, const std::string& metric) const {
+  const auto found = std::ranges::find(series, heap, &Series::heap);
+  return found == series.end() ? std::nullopt : found->Summarise(metric);
+}
+
+std::optional<Lead> Contest::LeadIn(const std::string& metric, std::string_view only) const {
+  const std::optional<Spread> ours = Summarise(kOurs, metric);
+  std::optional<Lead> least;
+  for (const Series& peer : series) {
+    const std::optional<Spread> theirs = peer.Summarise(metric);
+    if (!ours || !theirs || peer.heap == kOurs || (!only.empty() && peer.heap != only)) continue;
+    const double ratio = theirs->median / ours->median;
+    if (!least || ratio < least->ratio) least = {peer.heap, ratio};
+  }
+  return least;
+}
+
+std::vector<Verdict> Comparison::Judge() const {
+  std::vector<Verdict> verdicts;
+  for (const Contest& contest : contests) {
+    for (const Target& target : kTargets) {
+      if (target.workload != contest.workload) continue;
+      const Metric& metric = *std::ranges::find(kMetrics, target.metric, &Metric::key);
+      if (const std::optional<Lead> lead = contest.LeadIn(metric.key, target.peer)) {
+        verdicts.push_back({contest.workload, metric, target.ratio, *lead});
+      }
+    }
+  }
+  return verdicts;
+}
+
+}  // namespace Bench

@@ -20,6 +20,13 @@ namespace {
 // Kept between calls for its storage.
 Models::Program program;
 
+// A scene has a heap of its own, so a descendant would only repeat it, and slowly.
+void DecodeParent(std::span<const uint8_t> bytes, Models::Program& parent) {
+  Models::Decode(bytes, parent);
+  std::erase_if(parent.operations,
+                [](auto& operation) { return operation.code == Models::Opcode::kScene; });
+}
+
 void ReportSpeed() {
   const Models::Tally tally = Models::TallySoFar();
   const auto programs = static_cast<double>(tally.Count("programs"));
@@ -67,7 +74,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
 extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max_size,
                                           unsigned seed) {
   Models::Random random(seed);
-  Models::Decode({data, size}, program);
+  DecodeParent({data, size}, program);
   Fuzz::Mutate(program, Fuzz::LongestFor(max_size), random);
   return Fuzz::EncodeInto(program, {data, max_size});
 }
@@ -76,7 +83,7 @@ extern "C" size_t LLVMFuzzerCustomCrossOver(const uint8_t* data, size_t size, co
                                             size_t donor_size, uint8_t* out, size_t max_size,
                                             unsigned seed) {
   Models::Random random(seed);
-  Models::Decode({data, size}, program);
+  DecodeParent({data, size}, program);
   Fuzz::CrossOver(program, Models::Decode({donor, donor_size}), Fuzz::LongestFor(max_size), random);
   return Fuzz::EncodeInto(program, {out, max_size});
 }

@@ -1,6 +1,12 @@
 load("//tools:defs.bzl", "memory_library", "memory_test")
 
 memory_library(
+    name = "costs",
+    hdrs = ["Costs.h"],
+    visibility = ["//tools/validate:__pkg__"],
+)
+
+memory_library(
     name = "outcome",
     srcs = ["States.cc"],
     hdrs = [
@@ -20,18 +26,23 @@ memory_library(
     name = "harness",
     srcs = [
         "BulkHandlers.cc",
+        "Census.cc",
         "CollectorHandlers.cc",
         "Executor.cc",
         "GraphHandlers.cc",
+        "GraphScenes.cc",
         "GraphWalk.cc",
         "Harness.cc",
         "HeapChecks.cc",
         "Lifetimes.cc",
+        "MemoryScenes.cc",
         "Objects.cc",
         "PointerHandlers.cc",
         "Registers.cc",
         "SafePoints.cc",
         "SafePoints.h",
+        "Scene.cc",
+        "Scene.h",
         "Scripts.cc",
         "StackHandlers.cc",
         "World.cc",
@@ -50,6 +61,7 @@ memory_library(
     coverage = False,
     visibility = ["//visibility:public"],
     deps = [
+        ":costs",
         ":outcome",
         "//models/harness/types",
         "//models/program",

@@ -16,7 +16,7 @@ constexpr Handler* kHandlers[] = {
     DoStep,   DoUntil,  DoFrame, DoInsert, DoErase,    DoResize, DoTransfer, DoClone,
     DoPoint,  DoBorrow, DoPut,   DoTake,   DoJunk,     DoWrite,  DoCompare,  DoCast,
     DoExpire, DoActor,  DoArray, DoFit,    DoOversize, DoChain,  DoFan,      DoFill,
-    DoRoots,  DoLimit,  DoFail,  DoStress, DoExternal,
+    DoRoots,  DoLimit,  DoFail,  DoStress, DoExternal, DoCensus, DoNest,     DoScene,
 };
 static_assert(std::size(kHandlers) == kOpcodes);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "models/harness/Costs.h"
 #include "models/harness/Registers.h"
 
 namespace Models {
@@ -176,7 +177,7 @@ class Walk {
       const size_t padding = LayoutOf(id).alignment > 8 ? LayoutOf(id).alignment : 0;
       const bool must_move = id <= rules_.must_move_up_to && movable && !held &&
                              object.bytes + padding <= largest_small;
-      return !must_move ||
+      return !must_move || IsWaived(Cost::kMoving) ||
              world_.Fail(Oracle::kStructure, "{} stayed put under move=all", world_.Name(id));
     }
     if (held || !movable) {

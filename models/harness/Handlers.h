@@ -20,6 +20,10 @@ Handler DoPoint, DoBorrow, DoPut, DoTake, DoJunk;
 Handler DoArray, DoFit, DoOversize, DoChain, DoFan, DoFill, DoRoots;
 // CollectorHandlers.cc
 Handler DoCollect, DoStart, DoStep, DoUntil, DoFrame, DoLimit, DoFail, DoStress, DoExternal;
+// Census.cc
+Handler DoCensus;
+// Scene.cc
+Handler DoNest, DoScene;
 
 // What the operands of `array` and `oversize` mean.
 ObjectType ArrayType(uint64_t operand);

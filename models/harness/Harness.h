@@ -12,6 +12,8 @@ namespace Models {
 
 struct RunOptions {
   Moving moving = Moving::kAsWritten;
+  // Only the heap verifier may object, as in a stress test that has no model. For comparisons.
+  bool verifier_only = false;
 };
 
 // Runs a valid program in a fresh heap, then an exact collection, then the heap's end. One program

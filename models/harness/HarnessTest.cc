@@ -67,6 +67,16 @@ TEST(Harness, EveryTypeHoldsItsChildrenThroughBothKindsOfMove) {
   }
 }
 
+TEST(Harness, EverySceneHoldsAtEverySizeThatBytesGive) {
+  for (uint64_t scene = 0; scene < std::size(kSceneNames); ++scene) {
+    Program program;
+    for (uint64_t size = 0; size < 256; ++size) {
+      program.operations.push_back({Opcode::kScene, {scene, size, size == 255}});
+    }
+    Passing(program);
+  }
+}
+
 TEST(Harness, TheDigestDependsOnTheGraphAlone) {
   const std::string pair = "new r0 Node\nnew r1 Node\nstore r0.0 r1\n";
   const uint64_t digest = Passing(pair).digest;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "models/harness/Costs.h"
+
 namespace Models {
 namespace {
 
@@ -69,7 +71,7 @@ bool CheckFootprint(World& world, const Memory::Stats& stats) {
   }
   // Each of the two movable spaces ends in a part-filled pool. The others are over half full.
   const size_t bound = apart + (packed != 0 ? 2 * packed + 2 * pool : 0);
-  return stats.committed_bytes <= bound ||
+  return stats.committed_bytes <= bound || IsWaived(Cost::kFootprint) ||
          world.Fail(Oracle::kAccounting, "committed_bytes is {}, but {} live bytes need at most {}",
                     stats.committed_bytes, stats.live_bytes, bound);
 }
@@ -102,10 +104,7 @@ bool CheckDestructors(World& world) {
          world.Fail(Oracle::kLifetime, "a moved-from shell has not been destroyed");
 }
 
-bool CheckVerifier(World& world) {
-  const Memory::VerifyResult result = world.collector.Verify();
-  return result.ok || world.Fail(Oracle::kStructure, "the verifier says: {}", result.message);
-}
+bool CheckVerifier(World& world) { return world.Verify(world.collector); }
 
 bool CheckRefusal(World& world, uint64_t injected_failures_before) {
   if (world.inspector.FailedAllocations() != injected_failures_before) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "models/harness/Costs.h"
 #include "models/harness/GraphWalk.h"
 #include "models/harness/HeapChecks.h"
 #include "models/harness/Registers.h"
@@ -72,7 +73,8 @@ class SafePoint {
     world_.finishing_earlier_cycle = false;
     if (cycles != 0) EndModelCycle(world_);
     const Memory::Stats after = world_.last_stats = world_.collector.GetStats();
-    if (world_.Failed()) return after;
+    if (world_.verifier_only) CheckVerifier(world_);
+    if (world_.Failed() || world_.verifier_only) return after;
     const WalkResult walk = WalkGraph(world_, rules);
     world_.outcome.digest = walk.digest;
     world_.outcome.coverage.collections += cycles;
@@ -128,7 +130,7 @@ bool Step(World& world, uint64_t units) {
   ++world.outcome.coverage.steps;
   const uint64_t done = world.inspector.WorkDone() - work;
   const bool stopped_early = done < units && world.CurrentPhase() == phase;
-  return (!stopped_early && done <= units + kStepOvershoot) ||
+  return (!stopped_early && (done <= units + kStepOvershoot || IsWaived(Cost::kSteps))) ||
          world.Fail(Oracle::kProgress, "a step of {} units did {} in the {} phase", units, done,
                     kPhaseNames[static_cast<size_t>(phase)]);
 }

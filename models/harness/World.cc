@@ -19,6 +19,7 @@ Memory::Tuning TuningFor(const Operands& settings) {
 
 World::World(const Operands& settings, const RunOptions& run_options, Buffers& reused)
     : moving(run_options.moving),
+      verifier_only(run_options.verifier_only),
       tuning(TuningFor(settings)),
       heap(std::in_place, options, tuning),
       inspector(*heap),
@@ -44,7 +45,16 @@ void World::Condemn(Id id) {
   if (model[id].fate == Fate::kMayDie) model[id].fate = Fate::kMustDie;
 }
 
+bool World::Verify(Memory::ICollector& verified) {
+  const Memory::VerifyResult result = verified.Verify();
+  if (!result.ok && !Failed()) {
+    outcome.failure = {Oracle::kStructure, operation, "the verifier says: " + result.message};
+  }
+  return result.ok;
+}
+
 bool World::Record(Oracle oracle, fmt::string_view format, fmt::format_args args) {
+  if (verifier_only) return false;
   if (!Failed()) outcome.failure = Failure{oracle, operation, fmt::vformat(format, args)};
   return false;
 }

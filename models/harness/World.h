@@ -62,6 +62,8 @@ struct World {
   bool Fail(Oracle oracle, fmt::format_string<Args...> format, Args&&... args) {
     return Record(oracle, format, fmt::make_format_args(args...));
   }
+  // Whether that heap's verifier passes. If not, records the failure.
+  bool Verify(Memory::ICollector& verified);
   [[nodiscard]] bool Failed() const { return outcome.failure.has_value(); }
   [[nodiscard]] std::string Name(Id id) const;
 
@@ -74,11 +76,13 @@ struct World {
   void Condemn(Id id);
 
   const Moving moving;
+  const bool verifier_only;
   const Memory::Tuning tuning;
   Memory::Options options;
   std::optional<Memory::ScopedHeap> heap;
   Memory::Inspector inspector;
   Memory::ICollector& collector;
+  std::optional<Memory::ScopedHeap> nested_heap;  // During a Scene.
 
   // The registers. The model's side of each is in model.registers.
   std::array<Memory::RootPtr<Entity>, kFirstLocal> roots;

@@ -30,6 +30,7 @@ memory_library(
     hdrs = ["Text.h"],
     coverage = False,
     deps = [
+        ":bytes",
         ":program",
         "//tools/system:fmt",
     ],

@@ -14,7 +14,7 @@ struct Extent {
   size_t opcodes;
   size_t types;
 };
-constexpr std::array<Extent, kVersion> kExtents = {{{37, 55}}};
+constexpr std::array<Extent, kVersion> kExtents = {{{37, 55}, {40, 55}}};
 static_assert(kExtents.back().opcodes == kOpcodes && kExtents.back().types == kObjectTypes,
               "A new opcode or type needs a new version.");
 
@@ -121,6 +121,19 @@ std::vector<uint8_t> Encode(const Program& program) {
     AppendOperands(InfoOf(operation.code), operation.operands, bytes);
   }
   return bytes;
+}
+
+unsigned OldestVersionFor(const Program& program) {
+  unsigned version = 1;
+  for (const Operation& operation : program.operations) {
+    while (static_cast<size_t>(operation.code) >= kExtents[version - 1].opcodes) ++version;
+    const std::span<const OperandInfo> row = InfoOf(operation.code).operands;
+    for (size_t i = 0; i < row.size(); ++i) {
+      if (row[i].kind != OperandKind::kType) continue;
+      while (operation.operands[i] >= kExtents[version - 1].types) ++version;
+    }
+  }
+  return version;
 }
 
 bool FitsInBytes(const Program& program) {

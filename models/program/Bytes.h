@@ -29,6 +29,9 @@ void Decode(std::span<const uint8_t> bytes, Program& program);
 std::vector<uint8_t> Encode(const Program& program);
 bool FitsInBytes(const Program& program);
 
+// The first version that has all of a valid program's operations and types.
+unsigned OldestVersionFor(const Program& program);
+
 // Whether the bytes begin as Encode's do. No UTF-8 text does.
 bool HasBytesHeader(std::span<const uint8_t> bytes);
 

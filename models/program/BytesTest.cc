@@ -49,6 +49,11 @@ TEST(Bytes, BoundTheWorkThatTextMayAskFor) {
   EXPECT_EQ(Decode(std::vector<uint8_t>(100'000)).operations.size(), kMaxDecodedOperations);
 }
 
+TEST(Bytes, ATraceNamesTheOldestVersionThatCanReadIt) {
+  EXPECT_EQ(Print(Parse("version 2\nnew r0 Node").program), "version 1\nnew r0 Node\n");
+  EXPECT_EQ(Print(Parse("version 1\ncensus").program), "version 2\ncensus\n");
+}
+
 // Stored corpora depend on these two. If one fails, undo the change and add a version.
 TEST(Bytes, VersionOneReadsAsItAlwaysHas) {
   const std::vector<uint8_t> bytes = {0xF8, 'G', 'C', 1,  1, 2, 0, 1,   0,

@@ -84,6 +84,9 @@ constexpr Row kLimit = {Number("pools", 15, 65536)};
 constexpr Row kFail = {Number("after", 7), Option("how", kFailingNames)};
 constexpr Row kStress = {Choice("mode", kStressNames)};
 constexpr Row kExternal = {Number("megabytes", 15, 65536)};
+constexpr Row kNest = {kTo, kObject, kSlot, Option("marking", kNoYesNames)};
+constexpr Row kScene = {Choice("name", kSceneNames), Number("size", 255, 100'000),
+                        Rare(Option("large", kNoYesNames))};
 
 // The rows and weights of a released version are fixed: stored bytes depend on them.
 constexpr OperationInfo kOperations[] = {
@@ -99,7 +102,8 @@ constexpr OperationInfo kOperations[] = {
     {"fit", 2, kFit},           {"oversize", 1, kOversize}, {"chain", 1, kChain},
     {"fan", 1, kChain},         {"fill", 1, kFill},         {"roots", 1, kRoots},
     {"limit", 1, kLimit},       {"fail", 1, kFail},         {"stress", 1, kStress},
-    {"external", 1, kExternal},
+    {"external", 1, kExternal}, {"census", 1, {}},          {"nest", 1, kNest},
+    {"scene", 1, kScene},
 };
 static_assert(std::size(kOperations) == kOpcodes);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "models/program/Bytes.h"
 #include "models/program/Operations.h"
 #include "models/program/Text.h"
 
@@ -39,7 +40,7 @@ std::string Print(const Operation& operation) {
 }
 
 std::string Print(const Program& program) {
-  std::string text = fmt::format("version {}\n", kVersion);
+  std::string text = fmt::format("version {}\n", OldestVersionFor(program));
   const Provenance& from = program.provenance;
   if (!from.build.empty()) text += OneLine("build " + from.build);
   if (!from.oracle.empty()) text += OneLine("failure " + from.oracle + ' ' + from.difference);

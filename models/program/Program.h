@@ -11,7 +11,7 @@
 namespace Models {
 
 // The newest version of the language, for text and bytes alike.
-inline constexpr unsigned kVersion = 1;
+inline constexpr unsigned kVersion = 2;
 
 // Only ever appended to. Operations.cc gives each one's operands; docs/traces.md its meaning.
 enum class Opcode : uint8_t {
@@ -52,8 +52,12 @@ enum class Opcode : uint8_t {
   kFail,
   kStress,
   kExternal,
+  // Version 2.
+  kCensus,
+  kNest,
+  kScene,
 };
-inline constexpr size_t kOpcodes = static_cast<size_t>(Opcode::kExternal) + 1;
+inline constexpr size_t kOpcodes = static_cast<size_t>(Opcode::kScene) + 1;
 
 // Operands in the order of the operation's table row. Those beyond the row are 0.
 inline constexpr size_t kMaxOperands = 6;

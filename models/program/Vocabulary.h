@@ -111,6 +111,10 @@ inline constexpr Words kFailingNames = {"once", "always", "never"};
 enum class Stress : uint8_t { kOff, kMoveAll, kCollectAlways, kSmallSteps, kVerify };
 inline constexpr Words kStressNames = {"off", "move", "collect", "small", "verify"};
 
+// Fixed programs that run in a nested heap. See models/harness/Scene.h.
+inline constexpr Words kSceneNames = {"wide", "cells",  "held",  "deep",  "locals",
+                                      "gaps", "sparse", "pages", "churn", "due"};
+
 // Heap settings. A size of 0 leaves the library's default.
 inline constexpr Words kPoolNames = {"65536", "4096", "1024", "256"};
 inline constexpr std::array<size_t, 4> kPoolBytes = {65536, 4096, 1024, 256};

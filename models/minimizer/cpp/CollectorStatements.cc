@@ -168,6 +168,12 @@ std::optional<std::string> CollectorStatements(const Spelling& spell, const Oper
       return if_timed(Configure(kStresses[operands[0]]));
     case Opcode::kExternal:
       return format("Memory::GetCollector().ReportExternalBytes({});\n", operands[0] << 20);
+    case Opcode::kNest:
+      return "const Memory::ScopedHeap nested;\n" +
+             ObjectStatements(spell, {Opcode::kLoad, operands}).value_or("");
+    case Opcode::kCensus:
+    case Opcode::kScene:
+      return "// Its checks are the harness's own, and are left out here. Replay the trace.\n";
     default:
       return SafePoint(world, operation);
   }

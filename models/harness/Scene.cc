@@ -1,0 +1,103 @@
+#include "models/harness/Scene.h"
+
+#include "models/harness/Costs.h"
+#include "models/harness/Handlers.h"
+
+namespace Models {
+namespace {
+
+// In the order of kSceneNames.
+constexpr Play* kPlays[] = {PlayWide, PlayCells,  PlayHeld,  PlayDeep,  PlayLocals,
+                            PlayGaps, PlaySparse, PlayPages, PlayChurn, PlayDue};
+static_assert(std::size(kPlays) == std::size(kSceneNames));
+static_assert(BlockBytes(sizeof(Bead)) == kBeadBytes);
+
+// Enough for the largest size in bytes to fill more than one slot with pointers.
+constexpr size_t kLargeSceneFactor = 64;
+constexpr size_t kUnitsInStep = 100;
+
+Memory::ScopedHeap& OpenHeap(World& world, const Scene::Setting& setting) {
+  Memory::Tuning tuning;
+  tuning.pool_bytes = Scene::kPoolBytes;
+  tuning.keep_pages = !setting.release_pages;
+  return world.nested_heap.emplace(Memory::Options{}, tuning);
+}
+
+}  // namespace
+
+Scene::Scene(World& world, const Setting& setting)
+    : world(world), inspector(OpenHeap(world, setting)), collector(Memory::GetCollector()) {
+  static constexpr Address kEmptyStack[1] = {};
+  if (!setting.real_stack) inspector.SetStack(kEmptyStack);
+}
+
+// After a failure the heap is abandoned with the world.
+Scene::~Scene() {
+  if (!world.Failed()) world.nested_heap.reset();
+}
+
+void Scene::Require(bool holds, Oracle oracle, const char* difference) {
+  if (!holds) world.Fail(oracle, "in a nested heap, {}", difference);
+  if (world.Failed()) throw Broken();
+}
+
+void Scene::RequireThrift(bool holds, Oracle oracle, const char* difference) {
+  Require(holds || IsWaived(Cost::kFootprint), oracle, difference);
+}
+
+void Scene::RequireBead(const Memory::ObjectPtr<Bead>& bead, size_t number) {
+  Require(static_cast<bool>(bead), Oracle::kLiveness, "a pointer to a reachable object is null");
+  Require(bead->number == number, Oracle::kGraph, "a pointer names the wrong object");
+}
+
+void Scene::RequireLive(size_t objects) {
+  const size_t live = Stats().live_objects;
+  Require(live >= objects, Oracle::kLiveness, "a reachable object has died");
+  Require(live <= objects, Oracle::kLiveness, "an unreachable object is still alive");
+}
+
+void Scene::Verify() {
+  if (!world.Verify(collector)) throw Broken();
+}
+
+void Scene::Collect(bool move_all) {
+  Memory::Collect({.move_all = move_all});
+  Verify();
+}
+
+void Scene::Cycle(Memory::MovePolicy policy) {
+  inspector.StartCycle(policy);
+  FinishCycle();
+}
+
+void Scene::FinishCycle() {
+  while (inspector.GetPhase() != Memory::Phase::kIdle) inspector.StepWork(kUnitsInStep);
+  Verify();
+}
+
+bool DoScene(World& world, const Operands& operands) {
+  if (world.Timeless()) return false;
+  try {
+    kPlays[operands[0]](world, operands[1] * (operands[2] != 0 ? kLargeSceneFactor : 1));
+  } catch (const Scene::Broken&) {  // NOLINT(bugprone-empty-catch): the world has the failure.
+  }
+  return true;
+}
+
+// The outer heap's barrier must work while another heap is current, whichever of them is marking.
+bool DoNest(World& world, const Operands& operands) {
+  try {
+    Scene scene(world, {});
+    const Memory::RootPtr<Bead> bead = Memory::MakePtr<Bead>(1);
+    bead->next = Memory::MakePtr<Bead>(2);
+    if (operands[3] != 0) scene.inspector.StartCycle(Memory::MovePolicy::kAll);
+    DoLoad(world, operands);
+    if (operands[3] != 0) scene.FinishCycle();
+    scene.RequireBead(bead->next, 2);
+    scene.RequireLive(2);
+  } catch (const Scene::Broken&) {  // NOLINT(bugprone-empty-catch): the world has the failure.
+  }
+  return true;
+}
+
+}  // namespace Models

@@ -1,0 +1,77 @@
+#pragma once
+
+// A scene is a short fixed program, with a size, that runs in a heap nested in the program's own.
+// Scenes check the promises that the model cannot state: what is reused, returned or left alone,
+// when a cycle is due, and what the real stack holds.
+
+#include <cstddef>
+#include <vector>
+
+#include "models/harness/World.h"
+
+namespace Models {
+
+// A block of kBeadBytes in both builds.
+inline constexpr size_t kBeadBytes = 64;
+struct Bead {
+  explicit Bead(size_t number = 0) : number(number) {}
+
+  size_t number;
+  Memory::ObjectPtr<Bead> next;
+  char filler[kBeadBytes - 16 - sizeof(next)] = {};
+  MEMORY_REFLECT(Bead, number, next, filler);
+};
+
+struct Bag {
+  std::vector<Memory::ObjectPtr<Bead>> beads;
+  MEMORY_REFLECT(Bag, beads);
+};
+
+class Scene {
+ public:
+  static constexpr size_t kPoolBytes = 1024;
+  static constexpr size_t kBeadsInPool = kPoolBytes / kBeadBytes;
+
+  // Thrown once the failure is recorded, since the heap can no longer be trusted.
+  struct Broken {};
+
+  struct Setting {
+    bool real_stack = false;  // Else the stack is empty.
+    bool release_pages = false;
+  };
+
+  Scene(World& world, const Setting& setting);
+  Scene(const Scene&) = delete;
+  Scene& operator=(const Scene&) = delete;
+  ~Scene();
+
+  // `difference` says what is wrong if it does not hold.
+  void Require(bool holds, Oracle oracle, const char* difference);
+  // The same, for what a safe collector can fail by being larger or slower. See Costs.h.
+  void RequireThrift(bool holds, Oracle oracle, const char* difference);
+  void RequireBead(const Memory::ObjectPtr<Bead>& bead, size_t number);
+  void RequireLive(size_t objects);
+
+  // Each of these runs the verifier afterwards.
+  void Collect(bool move_all = true);
+  void Cycle(Memory::MovePolicy policy);
+  void FinishCycle();
+
+  [[nodiscard]] Memory::Stats Stats() const { return collector.GetStats(); }
+
+  World& world;
+  Memory::Inspector inspector;
+  Memory::ICollector& collector;
+
+ private:
+  void Verify();
+};
+
+using Play = void(World& world, size_t size);
+
+// GraphScenes.cc
+Play PlayWide, PlayCells, PlayHeld, PlayDeep, PlayLocals;
+// MemoryScenes.cc
+Play PlayGaps, PlaySparse, PlayPages, PlayChurn, PlayDue;
+
+}  // namespace Models

@@ -32,6 +32,7 @@ cc_fuzz_test(
     visibility = [
         "//models/faults:__pkg__",
         "//tools/cli:__pkg__",
+        "//tools/faults/hunter:__pkg__",
     ],
     deps = [
         ":mutator",
@@ -46,7 +47,7 @@ memory_test(
     name = "regressions_test",
     srcs = ["RegressionsTest.cc"],
     both_builds = True,
-    data = glob(["regressions/*.trace"]),
+    data = glob(["regressions/*.trace"]) + ["//models/faults:traces"],
     visibility = ["//tools/cli:__pkg__"],
     deps = [
         "//models/runner:input",

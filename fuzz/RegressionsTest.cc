@@ -1,4 +1,4 @@
-// One test for each trace in fuzz/regressions, found from the current folder.
+// One test for each trace in fuzz/regressions and models/faults, found from the current folder.
 
 #include <gtest/gtest.h>
 
@@ -18,8 +18,10 @@ namespace fs = std::filesystem;
 std::vector<fs::path> Traces() {
   std::vector<fs::path> traces;
   std::error_code missing;
-  for (const fs::path& path : fs::directory_iterator("fuzz/regressions", missing)) {
-    if (path.extension() == ".trace") traces.push_back(path);
+  for (const char* const folder : {"fuzz/regressions", "models/faults"}) {
+    for (const fs::path& path : fs::directory_iterator(folder, missing)) {
+      if (path.extension() == ".trace") traces.push_back(path);
+    }
   }
   std::ranges::sort(traces);
   return traces;
@@ -27,6 +29,7 @@ std::vector<fs::path> Traces() {
 
 std::string NameOf(const testing::TestParamInfo<fs::path>& trace) {
   std::string name = trace.param.stem();
+  if (trace.param.parent_path().filename() == "faults") name.insert(0, "fault_");
   std::ranges::replace_if(name, [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
   return name;
 }

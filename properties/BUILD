@@ -1,5 +1,25 @@
 load("//tools:defs.bzl", "memory_library", "memory_test")
 
+memory_library(
+    name = "property",
+    testonly = True,
+    srcs = ["Property.cc"],
+    hdrs = ["Property.h"],
+    coverage = False,
+    # RapidCheck's templates are slow to compile with sanitizers, and are not under test.
+    features = ["-sanitizers"],
+    visibility = ["//tools/faults/hunter:__pkg__"],
+    deps = [
+        "//models/generator:swarm",
+        "//models/minimizer:fork_server",
+        "//models/program:text",
+        "//models/runner:isolate",
+        "//models/runner:run",
+        "//tools/system:gtest",
+        "//tools/system:rapidcheck",
+    ],
+)
+
 # A library, so that //models/faults can link the same properties with a broken collector.
 memory_library(
     name = "properties",
@@ -7,16 +27,13 @@ memory_library(
     srcs = [
         "GraphMachine.cc",
         "ProgramProperties.cc",
-        "Property.cc",
-        "Property.h",
     ],
-    # RapidCheck's templates are slow to compile with sanitizers, and are not under test.
     features = ["-sanitizers"],
     visibility = ["//models/faults:__pkg__"],
     deps = [
+        ":property",
         "//models/generator:swarm",
         "//models/harness:outcome",
-        "//models/minimizer:fork_server",
         "//models/program:bytes",
         "//models/program:text",
         "//models/reference",

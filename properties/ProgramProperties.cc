@@ -18,7 +18,7 @@ using Models::Opcode;
 using Models::Program;
 
 TEST(Collector, AgreesWithTheModel) {
-  ForAll(1000, [] { Models::RunOrDie(*Programs(30, 200)); });
+  ForAll(1000, [] { Models::RunOrDie(*UsualPrograms()); });
 }
 
 TEST(Collector, AgreesWithTheModelOnLongPrograms) {
@@ -26,11 +26,11 @@ TEST(Collector, AgreesWithTheModelOnLongPrograms) {
 }
 
 TEST(Collector, GivesTheSameResultTwice) {
-  ForAll(200, [] { Models::RunTwiceOrDie(*Programs(30, 200)); });
+  ForAll(200, [] { Models::RunTwiceOrDie(*UsualPrograms()); });
 }
 
 TEST(Collector, EndsWithOneGraphHoweverItMoves) {
-  ForAll(200, [] { Models::RunUnderEachMovingOrDie(*Programs(30, 200)); });
+  ForAll(200, [] { Models::RunUnderEachMovingOrDie(*UsualPrograms()); });
 }
 
 bool AnAllocationFailed(const Models::States& reached) {

@@ -21,9 +21,6 @@ namespace {
 
 using Models::Program;
 
-// Enough for RapidCheck to go through its sizes, and few enough to end near a deadline.
-constexpr int kCasesInBatch = 10;
-
 uint64_t NumberFromEnvironment(const char* name) {
   const char* const text = std::getenv(name);
   return text == nullptr ? 0 : std::strtoull(text, nullptr, 10);
@@ -35,14 +32,8 @@ void Search(int cases, const rc::detail::Property& property) {
   const auto deadline = std::chrono::steady_clock::now() + time / tests.test_to_run_count();
   Models::Random seeds(NumberFromEnvironment("TEST_RANDOM_SEED") ^
                        std::hash<std::string_view>()(tests.current_test_info()->name()));
-  rc::detail::TestListenerAdapter silent;
   do {
-    const rc::detail::TestResult result = rc::detail::checkProperty(
-        property, {}, {.seed = seeds.Next(), .maxSuccess = std::min(cases, kCasesInBatch)}, silent);
-    if (!result.is<rc::detail::SuccessResult>()) {
-      rc::detail::printResultMessage(result, std::cerr);
-      _exit(EXIT_FAILURE);
-    }
+    CheckBatch(seeds.Next(), property, std::min(cases, kCasesInBatch));
   } while (time.count() != 0 ? std::chrono::steady_clock::now() < deadline
                              : (cases -= kCasesInBatch) > 0);
   Models::PublishTally();
@@ -64,6 +55,15 @@ rc::Gen<Program> Programs(size_t shortest, size_t longest) {
     return rc::shrinkable::shrinkRecur(Models::GenerateProgram(random, length),
                                        &WithFewerOperations);
   };
+}
+
+void CheckBatch(uint64_t seed, const rc::detail::Property& property, int cases) {
+  rc::detail::TestListenerAdapter silent;
+  const rc::detail::TestResult result =
+      rc::detail::checkProperty(property, {}, {.seed = seed, .maxSuccess = cases}, silent);
+  if (result.is<rc::detail::SuccessResult>()) return;
+  rc::detail::printResultMessage(result, std::cerr);
+  _exit(EXIT_FAILURE);
 }
 
 void CheckProperty(int cases, const rc::detail::Property& property) {

@@ -23,6 +23,13 @@ namespace Properties {
 // program rarely has a graph to get wrong.
 rc::Gen<Models::Program> Programs(size_t shortest, size_t longest);
 
+inline rc::Gen<Models::Program> UsualPrograms() { return Programs(30, 200); }
+
+// Enough for RapidCheck to go through its sizes, and few enough to end near a deadline.
+inline constexpr int kCasesInBatch = 10;
+// Checks in this process, and ends it on a failure.
+void CheckBatch(uint64_t seed, const rc::detail::Property& property, int cases = kCasesInBatch);
+
 // Checks in a child process. RapidCheck cannot shrink what ends its process, and would accept any
 // failure as the same one; so a program that fails is shrunk from here, and reported as a finding.
 void CheckProperty(int cases, const rc::detail::Property& property);

@@ -34,6 +34,7 @@ memory_library(
     visibility = [
         "//fuzz/allocator:__pkg__",
         "//properties/allocator:__pkg__",
+        "//tools/faults/hunter:__pkg__",
     ],
     deps = [
         ":model",

@@ -6,9 +6,19 @@ exports_files(
     visibility = ["//models:__subpackages__"],
 )
 
+filegroup(
+    name = "traces",
+    srcs = glob(["*.trace"]),
+    visibility = ["//fuzz:__pkg__"],
+)
+
 planted_fault(
     name = "force-update-only-roots",
     programs = {
+        "explore": {
+            "deps": ["//properties/explore:main"],
+            "visibility": ["//tools/cli:__pkg__"],
+        },
         "fuzz_replay": {"deps": [
             "//fuzz:collector_fuzz_lib",
             "//tools/fuzzing:replay_main",
@@ -28,7 +38,7 @@ planted_fault(
         },
         "replay": {
             "deps": ["//models/runner:replay_main"],
-            "visibility": ["//models:__subpackages__"],
+            "visibility": ["//:__subpackages__"],
         },
         "written_test": {
             "deps": ["//models/minimizer/cpp:stale_member"],

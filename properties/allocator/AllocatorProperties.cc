@@ -15,27 +15,12 @@
 #include <utility>
 
 #include "properties/allocator/Finding.h"
+#include "properties/allocator/Programs.h"
 
 namespace AllocatorModel {
-
-// RapidCheck prints a counterexample with this.
-void showValue(const Program& program, std::ostream& out) { out << '\n' << ToText(program); }
-
 namespace {
 
 using enum Opcode;
-
-// Repeat an opcode to make it likelier. Few slots make operations meet on the same block.
-rc::Gen<Program> Programs(std::vector<Opcode> opcodes, std::uint8_t slots) {
-  const auto below = [](int limit) {
-    return rc::gen::cast<std::uint8_t>(
-        rc::gen::resize(rc::kNominalSize, rc::gen::inRange(0, limit)));
-  };
-  const auto operation = rc::gen::construct<Operation>(rc::gen::elementOf(std::move(opcodes)),
-                                                       below(slots), below(256), below(256));
-  return rc::gen::map(rc::gen::scale(3, rc::gen::container<Program>(operation)),
-                      [](const Program& program) { return Decode(Encode(program)); });
-}
 
 // rc::check would draw a seed of its own, whatever Bazel or `./testbed check --seed` asks for.
 bool Holds(const std::function<void()>& property) {
@@ -60,13 +45,6 @@ void ExpectAgreement(const rc::Gen<Program>& programs) {
     RC_FAIL(checker.failure->check);
   });
   EXPECT_TRUE(held) << '\n' << (last ? SaveFinding(last->first, last->second) : "");
-}
-
-rc::Gen<Program> AnyPrograms() {
-  return Programs({kCreate, kCreate, kDestroy, kToggleHook, kAlloc, kAlloc, kAlloc, kRelease,
-                   kRelease, kReleaseSized, kReleaseAt, kCheckObject, kFlipByte, kFlipByte, kRepair,
-                   kVerify, kEmptyQuarantine, kSetQuarantineLimit},
-                  4);
 }
 
 TEST(AllocatorProperties, ObjectsAreAlignedIntactAndDestroyedOnce) {

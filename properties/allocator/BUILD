@@ -1,5 +1,18 @@
-load("//tools:defs.bzl", "memory_test")
+load("//tools:defs.bzl", "memory_library", "memory_test")
 load("//tools:variant.bzl", "variant_test")
+
+memory_library(
+    name = "programs",
+    testonly = True,
+    srcs = ["Programs.cc"],
+    hdrs = ["Programs.h"],
+    coverage = False,
+    visibility = ["//tools/faults/hunter:__pkg__"],
+    deps = [
+        "//models/allocator:harness",
+        "//tools/system:rapidcheck",
+    ],
+)
 
 memory_test(
     name = "allocator_properties",
@@ -11,6 +24,7 @@ memory_test(
     both_builds = True,
     visibility = ["//:__subpackages__"],
     deps = [
+        ":programs",
         "//models/allocator:harness",
         "//models/runner:files",
         "//models/runner:finding",

@@ -11,11 +11,15 @@ namespace Cli {
 using Action = std::function<ExitCode(const Output& output)>;
 
 // Each describes its command and options to `command`, and has its own file. Main.cc lists them.
+Action DefineBench(CLI::App& command);
 Action DefineCheck(CLI::App& command);
 Action DefineExplain(CLI::App& command);
+Action DefineExplore(CLI::App& command);
 Action DefineMinimize(CLI::App& command);
 Action DefineReplay(CLI::App& command);
 Action DefineFuzz(CLI::App& command);
 Action DefineFindings(CLI::App& command);
+Action DefineValidate(CLI::App& command);
+Action DefineFaults(CLI::App& command);
 
 }  // namespace Cli

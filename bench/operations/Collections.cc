@@ -90,7 +90,7 @@ void StepThroughCycle() {
 template <auto kShape, void (*kAction)()>
 double On(std::size_t size) {
   Memory::Collect();
-  const auto held = kShape(size);
+  [[maybe_unused]] const auto held = kShape(size);
   return Time([] { kAction(); });
 }
 

@@ -1,5 +1,6 @@
 load("//bench:programs.bzl", "bench_variants")
 load("//tools:defs.bzl", "build_variant", "memory_binary", "memory_library", "memory_test")
+load("//tools:variant.bzl", "variant_binary")
 
 memory_library(
     name = "process",
@@ -29,11 +30,28 @@ memory_library(
     ],
 )
 
+memory_library(
+    name = "stage",
+    srcs = ["Stage.cc"],
+    hdrs = ["Stage.h"],
+    copts = ["-O0"],
+    features = ["-sanitizers"],
+    visibility = ["//tools/validate:__pkg__"],
+    deps = [
+        ":process",
+        ":replay_job",
+        "//models/runner:files",
+        "//models/runner:tally",
+        "//tools/system:fmt",
+    ],
+)
+
 # CLI11 and the JSON library take several times longer to compile with optimisation and sanitizers,
 # and a newcomer waits for this.
 memory_library(
     name = "commands",
     srcs = [
+        "Bench.cc",
         "CampaignReport.cc",
         "CampaignReport.h",
         "Check.cc",
@@ -43,6 +61,7 @@ memory_library(
         "Evidence.cc",
         "Evidence.h",
         "Explain.cc",
+        "Explore.cc",
         "Faults.cc",
         "FaultsReport.cc",
         "FaultsReport.h",
@@ -57,16 +76,20 @@ memory_library(
         "Recorder.cc",
         "Recorder.h",
         "Replay.cc",
-        "Stage.cc",
-        "Stage.h",
         "Subject.cc",
         "Subject.h",
+        "Validate.cc",
+        "ValidateReport.cc",
+        "ValidateReport.h",
     ],
     copts = ["-O0"],
     features = ["-sanitizers"],
     deps = [
         ":process",
         ":replay_job",
+        ":stage",
+        "//bench:workload",
+        "//bench/driver",
         "//models/explain:page",
         "//models/minimizer:signature",
         "//models/program:text",
@@ -74,12 +97,14 @@ memory_library(
         "//models/runner:finding",
         "//models/runner:input",
         "//models/runner:tally",
+        "//properties/explore:plan",
         "//tools/campaign:supervisor",
         "//tools/copy",
         "//tools/faults",
         "//tools/system:cli11",
         "//tools/system:fmt",
         "//tools/system:json",
+        "//tools/validate",
     ],
 )
 
@@ -124,6 +149,21 @@ memory_binary(
 
 bench_variants(name = "bench")
 
+# The exhaustive search needs speed more than sanitizers.
+[
+    variant_binary(
+        name = "explore_" + build,
+        binary = "//properties/explore",
+        flavour = "release",
+        mode = mode,
+        tags = ["manual"],
+    )
+    for build, mode in {
+        "checked": "fastbuild",
+        "unchecked": "opt",
+    }.items()
+]
+
 memory_library(
     name = "fixture",
     testonly = True,
@@ -132,11 +172,24 @@ memory_library(
     visibility = [
         "//models:__subpackages__",
         "//tools/campaign:__pkg__",
+        "//tools/validate:__pkg__",
         "//tools/faults:__pkg__",
     ],
     deps = [
         ":process",
         "//models/runner:files",
+    ],
+)
+
+memory_test(
+    name = "bench_test",
+    size = "small",
+    srcs = ["BenchTest.cc"],
+    data = ["//bench:memory"],
+    deps = [
+        ":fixture",
+        "//bench:workload",
+        "//tools/system:json",
     ],
 )
 
@@ -153,4 +206,19 @@ memory_test(
     srcs = ["ReplayTest.cc"],
     data = ["//models/runner:replay"],
     deps = [":fixture"],
+)
+
+memory_test(
+    name = "explore_test",
+    srcs = ["ExploreTest.cc"],
+    data = [
+        "//models/faults:force-update-only-roots.explore",
+        "//models/faults:force-update-only-roots.replay",
+        "//models/runner:replay",
+        "//properties/explore",
+    ],
+    deps = [
+        ":fixture",
+        "//models/runner:finding",
+    ],
 )

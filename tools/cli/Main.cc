@@ -15,9 +15,8 @@ constexpr std::pair<const char*, Cli::Action (*)(CLI::App&)> kCommands[] = {
     {"check", Cli::DefineCheck},       {"replay", Cli::DefineReplay},
     {"minimize", Cli::DefineMinimize}, {"explain", Cli::DefineExplain},
     {"fuzz", Cli::DefineFuzz},         {"findings", Cli::DefineFindings},
-    {"bench", Cli::DefineBench},
-    {"validate", Cli::DefineValidate}, {"faults", Cli::DefineFaults},
-    {"explore", Cli::DefineExplore},
+    {"bench", Cli::DefineBench},       {"validate", Cli::DefineValidate},
+    {"faults", Cli::DefineFaults},     {"explore", Cli::DefineExplore},
 };
 
 Cli::ExitCode Run(int argc, char** argv) {

@@ -1,4 +1,4 @@
-load("//tools:defs.bzl", "memory_library")
+load("//tools:defs.bzl", "memory_library", "memory_test")
 
 package(default_visibility = ["//:__subpackages__"])
 
@@ -24,5 +24,17 @@ memory_library(
         "//tools/cli:process",
         "//tools/cli:replay_job",
         "//tools/system:fmt",
+    ],
+)
+
+memory_test(
+    name = "patch_test",
+    size = "small",
+    srcs = ["PatchTest.cc"],
+    copts = ["-O0"],
+    deps = [
+        ":copy",
+        "//models/runner:files",
+        "//tools/cli:process",
     ],
 )

@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <system_error>
 
+#include "models/runner/Files.h"
 #include "tools/copy/Git.h"
 
 namespace Copy {
@@ -18,21 +19,18 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int kMaxCopies = 8;
+constexpr int kTestsFailed = 3;
 constexpr size_t kMaxLogLines = 60;
-
-// The same folder as tools/setup/Install.sh chooses.
-fs::path CacheFolder() {
-  const char* const cache = std::getenv("XDG_CACHE_HOME");
-  if (cache != nullptr && *cache != '\0') return fs::absolute(cache) / "memory-testbed";
-  const char* const home = std::getenv("HOME");
-  if (home == nullptr) throw std::runtime_error("set HOME or XDG_CACHE_HOME, for the cache folder");
-  return fs::absolute(home) / ".cache/memory-testbed";
-}
 
 // The server is short-lived, so Java's optimising compiler would cost more than it saves.
 std::vector<std::string> Bazel(const fs::path& root, const char* command) {
-  return {root / "tools/bazel", "--max_idle_secs=300", "--host_jvm_args=-XX:TieredStopAtLevel=1",
-          command, "--noshow_progress", "--color=no", "--ui_event_filters=-info,-warning"};
+  return {root / "tools/bazel",
+          "--max_idle_secs=300",
+          "--host_jvm_args=-XX:TieredStopAtLevel=1",
+          command,
+          "--noshow_progress",
+          "--color=no",
+          "--ui_event_filters=-info,-warning"};
 }
 
 std::string Abridged(const std::string& log) {
@@ -64,7 +62,8 @@ bool HasOnlyWarnings(const std::string& log) {
   bool warned = false;
   for (const std::string& line : Split(log, '\n')) {
     if (line.find(" error: ") == std::string::npos) continue;
-    if (line.find("-Werror") == std::string::npos && line.find("-ferror-limit") == std::string::npos) {
+    if (line.find("-Werror") == std::string::npos &&
+        line.find("-ferror-limit") == std::string::npos) {
       return false;
     }
     warned = true;
@@ -73,6 +72,14 @@ bool HasOnlyWarnings(const std::string& log) {
 }
 
 }  // namespace
+
+fs::path CacheFolder() {
+  const char* const cache = std::getenv("XDG_CACHE_HOME");
+  if (cache != nullptr && *cache != '\0') return fs::absolute(cache) / "memory-testbed";
+  const char* const home = std::getenv("HOME");
+  if (home == nullptr) throw std::runtime_error("set HOME or XDG_CACHE_HOME, for the cache folder");
+  return fs::absolute(home) / ".cache/memory-testbed";
+}
 
 Folder::Folder(const std::string& name) {
   const fs::path copies = CacheFolder() / "copies";
@@ -97,9 +104,10 @@ void Folder::Sync(const Tree& tree) {
 }
 
 // Dropping -Werror from every file would miss the cache for every file.
-void Folder::Build(const std::vector<std::string>& labels, const BuildOptions& options) {
+std::string Folder::Run(const char* verb, const std::vector<std::string>& labels,
+                        const BuildOptions& options) {
   for (bool again = false;; again = true) {
-    std::vector<std::string> command = Bazel(root_, "build");
+    std::vector<std::string> command = Bazel(root_, verb);
     command.insert(command.end(), {"--show_result=0", "--config=" + options.flavour,
                                    options.checked ? "--config=checked" : "--config=unchecked"});
     command.insert(command.end(), options.flags.begin(), options.flags.end());
@@ -109,11 +117,35 @@ void Folder::Build(const std::vector<std::string>& labels, const BuildOptions& o
     command.emplace_back("--");
     command.insert(command.end(), labels.begin(), labels.end());
     const Reply reply = Ask(root_, command);
-    if (reply.exit_code == 0) return;
+    if (reply.exit_code == 0 || reply.exit_code == kTestsFailed) return reply.output;
     const size_t known = warned_.size();
     if (HasOnlyWarnings(reply.errors)) warned_.merge(FailedFiles(reply.errors));
     if (warned_.size() == known) throw BuildError(Abridged(reply.errors));
   }
+}
+
+void Folder::Build(const std::vector<std::string>& labels, const BuildOptions& options) {
+  Run("build", labels, options);
+}
+
+// The summary has a line for each target, and under it the paths of the logs of a failed one.
+std::map<std::string, std::string> Folder::Test(const std::vector<std::string>& patterns,
+                                                const BuildOptions& options) {
+  BuildOptions quiet = options;
+  quiet.flags.insert(quiet.flags.end(), {"--test_output=summary", "--test_summary=short"});
+  std::map<std::string, std::string> logs;
+  std::string label;
+  test_count_ = 0;
+  for (const std::string& line : Split(Run("test", patterns, quiet), '\n')) {
+    if (line.starts_with("//") && !line.ends_with(" SKIPPED")) {
+      ++test_count_;
+      label = line.substr(0, line.find(' '));
+      if (line.find(" PASSED") == std::string::npos) logs[label] = line + '\n';
+    } else if (line.starts_with("  /") && logs.contains(label)) {
+      logs[label] += Models::ReadFile(line.substr(2));
+    }
+  }
+  return logs;
 }
 
 std::vector<std::string> Folder::Query(const std::string& expression) const {

@@ -10,6 +10,7 @@
 //   Cli::Run({{copy.PathOf("//tools/cli:fuzzer_checked")}});
 
 #include <filesystem>
+#include <map>
 #include <set>
 #include <stdexcept>
 #include <string>
@@ -49,6 +50,12 @@ class Folder {
   // Those files, since the last Sync.
   [[nodiscard]] const std::set<std::string>& FilesWithWarnings() const { return warned_; }
 
+  // Builds in the same way and runs `bazel test`. Gives the log of each test that failed, by label.
+  std::map<std::string, std::string> Test(const std::vector<std::string>& patterns,
+                                          const BuildOptions& options = {});
+  // How many test targets that ran, or found in the cache.
+  [[nodiscard]] size_t TestCount() const { return test_count_; }
+
   // The labels that a Bazel query gives. Throws BuildError.
   [[nodiscard]] std::vector<std::string> Query(const std::string& expression) const;
 
@@ -59,10 +66,17 @@ class Folder {
   [[nodiscard]] Cli::Workspace AsWorkspace() const;
 
  private:
+  std::string Run(const char* verb, const std::vector<std::string>& labels,
+                  const BuildOptions& options);
+
   std::filesystem::path root_;
   int lock_ = -1;
   std::set<std::string> warned_;
+  size_t test_count_ = 0;
 };
+
+// The same folder as tools/setup/Install.sh chooses.
+std::filesystem::path CacheFolder();
 
 // A Bazel option that gives compiler flags, separated by commas, to these source files alone.
 std::string FlagsForFiles(const std::set<std::string>& files, const std::string& flags);

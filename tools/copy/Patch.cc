@@ -35,8 +35,9 @@ std::string FromUtf16(std::string text) {
 std::string WithoutColours(const std::string& text) {
   std::string plain;
   for (size_t i = 0; i < text.size(); ++i) {
-    const size_t end = text.compare(i, 2, "\033[") == 0 ? text.find_first_not_of("0123456789;", i + 2)
-                                                        : std::string::npos;
+    const size_t end = text.compare(i, 2, "\033[") == 0
+                           ? text.find_first_not_of("0123456789;", i + 2)
+                           : std::string::npos;
     if (end < text.size() && text[end] == 'm') {
       i = end;
     } else {
@@ -82,7 +83,12 @@ int Familiarity(const Tree& tree, const std::string& path) {
   return next != tree.end() && next->first.starts_with(folder) ? 1 : 0;
 }
 
-// Git puts a/ and b/ before each path; `diff -u` puts whatever was typed.
+bool BeginsOutside(const std::string& path) {
+  return path.starts_with('/') || path.starts_with("../");
+}
+
+// Git puts a/ and b/ before each path. `diff -u` puts whatever was typed, which may begin outside
+// the tree as long as it ends inside.
 int ChooseStrip(const Tree& tree, const fs::path& patch) {
   int best = 1;
   int best_score = 0;
@@ -91,10 +97,6 @@ int ChooseStrip(const Tree& tree, const fs::path& patch) {
     if (paths.empty() && strip > 1) break;
     int score = 0;
     for (const std::string& path : paths) {
-      if (("/" + path + "/").find("/../") != std::string::npos &&
-          !path.starts_with("../")) {
-        throw std::runtime_error("the patch names a path outside the project: " + path);
-      }
       // A bare name such as BUILD would fit the root whichever folder it came from.
       if (strip <= 1 || path.find('/') != std::string::npos) score += Familiarity(tree, path);
     }
@@ -103,9 +105,10 @@ int ChooseStrip(const Tree& tree, const fs::path& patch) {
       best_score = score;
     }
   }
-  for (const std::string& path : PathsOf(patch, best)) {
-    if (path.starts_with("../") || path.starts_with('/') ||
-        (best_score == 0 && PathsOf(patch, 0).at(0).starts_with('/'))) {
+  for (const std::string& path : PathsOf(patch, 0)) {
+    const size_t first_name = std::min(path.find_first_not_of("./"), path.size());
+    if (path.find("/../", first_name) != std::string::npos ||
+        (best_score == 0 && BeginsOutside(path))) {
       throw std::runtime_error("the patch names a path outside the project: " + path);
     }
   }
@@ -139,7 +142,8 @@ Tree Patched(const Tree& tree, const std::string& patch) {
   }
   if (reply.exit_code != 0) {
     const bool applied =
-        PlainGit(folder, {"apply", "--check", "--reverse", strip, file}).exit_code == 0;
+        PlainGit(folder, {"apply", "--check", "--reverse", "--unidiff-zero", strip, file})
+            .exit_code == 0;
     throw std::runtime_error(applied ? "the patch does not apply: the code already has this change"
                                      : "the patch does not apply:" + Complaint(reply));
   }
@@ -163,9 +167,9 @@ std::string Diff(const Tree& before, const Tree& after, int context_lines) {
   const fs::path folder = scratch.NewFolder();
   WriteTree(both, folder);
   for (const char* const side : {"a", "b"}) fs::create_directory(folder / side);
-  const Reply reply =
-      PlainGit(folder, {"-c", "core.quotePath=false", "diff", "--no-index", "--no-prefix", "--binary",
-                        "--no-renames", "-U" + std::to_string(context_lines), "a", "b"});
+  const Reply reply = PlainGit(
+      folder, {"-c", "core.quotePath=false", "diff", "--no-index", "--no-prefix", "--binary",
+               "--no-renames", "-U" + std::to_string(context_lines), "a", "b"});
   if (reply.exit_code > 1) throw std::runtime_error("git diff failed:" + Complaint(reply));
   return reply.output;
 }

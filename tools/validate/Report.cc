@@ -1,0 +1,39 @@
+#include "tools/validate/Report.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace Validate {
+namespace {
+
+// By chance alone, five runs all beat five others once in 126 times.
+constexpr size_t kLeastRounds = 5;
+// The layout of a program in memory moves its figures by about this much.
+constexpr double kLeastChange = 0.03;
+
+double Median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
+}
+
+double Share(double part, double whole) { return whole == 0 ? 0 : part / whole; }
+
+double HalfRange(const std::vector<double>& values) {
+  const auto [least, most] = std::ranges::minmax(values);
+  return Share((most - least) / 2, Median(values));
+}
+
+}  // namespace
+
+double Comparison::Before() const { return Median(before); }
+double Comparison::After() const { return Median(after); }
+double Comparison::Change() const { return Share(After() - Before(), Before()); }
+double Comparison::Noise() const { return std::max(HalfRange(before), HalfRange(after)); }
+
+bool Comparison::IsClear() const {
+  const bool apart = std::ranges::max(before) < std::ranges::min(after) ||
+                     std::ranges::max(after) < std::ranges::min(before);
+  return apart && before.size() >= kLeastRounds && std::abs(Change()) >= kLeastChange;
+}
+
+}  // namespace Validate

@@ -1,0 +1,72 @@
+#pragma once
+
+// All that one validation learned.
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "models/runner/Finding.h"
+#include "models/runner/Tally.h"
+
+namespace Validate {
+
+struct Fault {
+  std::string stage;
+  std::string summary;  // One line.
+  std::string log = {};
+  std::optional<Models::Finding> finding = {};  // If a program shows it.
+  std::string command = {};  // Otherwise, what shows it in a checkout that has the change.
+  std::string file = {};     // Where the trace or the log is saved.
+};
+
+// A check of speed, pause or memory that the change fails.
+struct FailedCostCheck {
+  std::string name;
+  std::string detail;
+};
+
+struct StageResult {
+  std::string title;
+  std::string outcome;  // "held", "unsafe" or "failed before".
+  double seconds = 0;   // Building included.
+  Models::Tally covered = {};
+};
+
+struct Comparison {
+  std::string workload;
+  std::string metric;
+  std::string unit;
+  std::vector<double> before = {};  // One for each round.
+  std::vector<double> after = {};
+
+  [[nodiscard]] double Before() const;  // The median.
+  [[nodiscard]] double After() const;
+  // These two are shares of a median. Noise is half the range of the less steady side.
+  [[nodiscard]] double Change() const;
+  [[nodiscard]] double Noise() const;
+  // Every run of one side beat every run of the other, over enough rounds for that to mean much.
+  [[nodiscard]] bool IsClear() const;
+};
+
+struct LineCoverage {
+  size_t ran = 0;
+  std::map<std::string, std::set<size_t>> never_ran;
+};
+
+struct Report {
+  std::vector<StageResult> stages;
+  std::optional<Fault> fault;
+  // Failures of the search that the unchanged code shows too. Each cut its stage short.
+  std::vector<Fault> older_faults;
+  std::vector<FailedCostCheck> costs;
+  std::optional<LineCoverage> lines;
+  std::vector<Comparison> comparisons;
+  std::vector<std::string> warnings;
+};
+
+}  // namespace Validate

@@ -1,0 +1,181 @@
+#include "tools/validate/Search.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "models/harness/Costs.h"
+#include "models/runner/Files.h"
+#include "models/runner/Input.h"
+#include "tools/cli/ReplayJob.h"
+
+namespace Validate {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr char kExplorerLabel[] = "//properties/explore:explore";
+// It reports a finding as a property does.
+constexpr Cli::Stage kExploring = {"exhaustive search", kExplorer, Cli::Stage::kGoogleTest};
+
+const Cli::Stage& EngineOf(const SearchStage& stage) {
+  for (const Cli::Stage& known : Cli::CheckStages()) {
+    if (std::string_view(known.program) == stage.program) return known;
+  }
+  return kExploring;
+}
+
+// The fuzz flavour traces no comparisons, for speed. A change's own are the ones worth learning.
+std::vector<std::string> TraceComparisons(const Change& change) {
+  std::set<std::string> files = change.LibraryFiles(".cc");
+  if (!change.LibraryFiles(".h").empty()) {
+    for (const auto& [path, file] : change.after) {
+      if (path.starts_with("src/") && path.ends_with(".cc")) files.insert(path);
+    }
+  }
+  if (files.empty()) return {};
+  return {Copy::FlagsForFiles(files, "-fsanitize-coverage=trace-cmp")};
+}
+
+Cli::Workspace Build(Workshop& workshop, Side side, const SearchStage& stage) {
+  const Cli::Stage& engine = EngineOf(stage);
+  if (&engine == &kExploring) {
+    return workshop.Build(side, {kExplorerLabel}, {.flavour = "release", .checked = false});
+  }
+  std::vector<std::string> labels;
+  for (const std::string& build : stage.builds) {
+    labels.push_back("//tools/cli:" + engine.ProgramFor(build));
+    if (engine.engine == Cli::Stage::kGoogleTest) {
+      labels.push_back("//tools/cli:" + Cli::ReplayerOf(build));
+    }
+  }
+  Copy::BuildOptions options;
+  if (engine.engine == Cli::Stage::kLibFuzzer)
+    options.flags = TraceComparisons(workshop.GetChange());
+  return workshop.Build(side, labels, options);
+}
+
+bool Held(const Cli::Job& job, int exit_code) { return exit_code == 0 && job.Artifacts().empty(); }
+
+std::optional<Models::Program> ProgramLeftBy(const Cli::Job& job) {
+  const std::vector<fs::path> artifacts = job.Artifacts();
+  if (job.stage->replayer != nullptr || artifacts.empty()) return std::nullopt;
+  return Models::ReadInput(artifacts.front(), artifacts.front().extension() != ".trace").program;
+}
+
+}  // namespace
+
+size_t Search::TaskCount(const SearchStage& stage) const {
+  const bool divisible = stage.share != 0 || &EngineOf(stage) == &kExploring;
+  return std::max(stage.builds.size(), divisible ? options_.jobs : 0);
+}
+
+Cli::Process Search::Prepare(Side side, const SearchStage& stage, const Task& task) {
+  const Cli::Workspace workspace = Build(workshop_, side, stage);
+  const size_t rounds = (TaskCount(stage) + options_.jobs - 1) / options_.jobs;
+  Cli::Process process = task.job.Prepare(
+      workspace, duration_cast<std::chrono::milliseconds>(options_.time * stage.share / rounds),
+      task.seed);
+  process.environment[Models::kWaiverVariable] = ToText(waivers_);
+  if (task.job.stage == &kExploring) {
+    process.arguments = {workspace.PathOf(kExplorer), "--bound=quick",
+                         fmt::format("--shard={}", task.index),
+                         fmt::format("--shards={}", TaskCount(stage))};
+  }
+  return process;
+}
+
+bool Search::FailedBefore(const SearchStage& stage, Task task) try {
+  task.job.folder = workshop_.GetScratch().NewFolder();
+  const Cli::Process process = Prepare(Side::kBefore, stage, task);
+  workshop_.Show(fmt::format("{}, on the unchanged code", stage.title));
+  return !Held(task.job, Cli::Run(process));
+} catch (const Copy::BuildError&) {
+  return false;
+}
+
+std::string Search::Record(const std::string& stage, const Ruling& ruling) {
+  const Models::Finding& finding = ruling.finding;
+  if (ruling.kind == Ruling::kCost) {
+    waivers_.insert(ruling.cost);
+    report_.costs.push_back({"the test-bed's " + ruling.cost + " check", finding.Difference()});
+    return "cost";
+  }
+  const Fault fault{stage, finding.Kind() + ": " + finding.Difference(), finding.log, finding};
+  if (ruling.kind == Ruling::kOlder) {
+    report_.older_faults.push_back(fault);
+    return "failed before";
+  }
+  report_.fault = fault;
+  return "unsafe";
+}
+
+std::string Search::Blame(const SearchStage& stage, const Task& task) {
+  const Cli::Job& job = task.job;
+  Fault fault{stage.title, fmt::format("{} failed in the {} build", stage.title, job.build),
+              job.Log()};
+  fault.command = job.stage == &kExploring ? "./testbed explore --bound quick" : "./testbed check";
+  if (const std::optional<Models::Program> program = ProgramLeftBy(job)) {
+    fault.finding = Models::FromTrace(Models::ReadFile(job.Artifacts().front()));
+    // Whatever interrupts the judging, the finding is then saved as it came.
+    report_.fault = fault;
+    std::optional<Ruling> ruling;
+    try {
+      ruling = Judge(workshop_, *program, job.build, waivers_);
+      fault.summary += "; its program held when it was replayed alone";
+    } catch (const std::runtime_error& error) {
+      fault.summary += "; its program could not be replayed";
+      fault.log += error.what();
+    }
+    report_.fault.reset();
+    if (ruling) return Record(stage.title, *ruling);
+  }
+  if (FailedBefore(stage, task)) {
+    report_.older_faults.push_back(fault);
+    return "failed before";
+  }
+  report_.fault = fault;
+  return "unsafe";
+}
+
+StageResult Search::Run(const SearchStage& stage) {
+  std::vector<Task> tasks;
+  std::vector<Cli::Process> processes;
+  for (size_t i = 0; i < TaskCount(stage); ++i) {
+    const std::string& build = stage.builds[i % stage.builds.size()];
+    tasks.push_back(
+        {{&EngineOf(stage), build, workshop_.GetScratch().NewFolder()}, i, next_seed_++});
+    processes.push_back(Prepare(Side::kAfter, stage, tasks.back()));
+  }
+  const std::vector<int> exit_codes =
+      Cli::RunAll(processes, options_.jobs, [&](size_t) { workshop_.Show(stage.title); });
+
+  StageResult result{stage.title, "held"};
+  for (const Task& task : tasks) {
+    result.covered += task.job.Covered();
+    if (Held(task.job, exit_codes[task.index])) {
+      const Models::Tally own = task.job.Covered();
+      if (own.Count("tests") + own.Count("inputs") + own.Count("programs") == 0) {
+        throw std::runtime_error(fmt::format("{} ran nothing:\n{}", stage.title, task.job.Log()));
+      }
+      if (stage.program == std::string_view("fuzzer"))
+        corpora_.push_back(task.job.folder / "corpus");
+      continue;
+    }
+    result.outcome = Blame(stage, task);
+    if (result.outcome == "cost") return Run(stage);
+    if (report_.fault) break;
+  }
+  return result;
+}
+
+StageResult Search::Replay(const Models::Program& program, const std::string& build) {
+  StageResult result{fmt::format("the trace, {}", build), "held"};
+  if (const std::optional<Ruling> ruling = Judge(workshop_, program, build, waivers_)) {
+    result.outcome = Record(result.title, *ruling);
+  }
+  return result.outcome == "cost" ? Replay(program, build) : result;
+}
+
+}  // namespace Validate

@@ -1,0 +1,67 @@
+#pragma once
+
+// The stages that run programs on the changed collector and on the model.
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "tools/cli/Stage.h"
+#include "tools/validate/Judge.h"
+#include "tools/validate/Report.h"
+#include "tools/validate/Workshop.h"
+
+namespace Validate {
+
+struct SearchStage {
+  const char* title;
+  const char* program;  // Of a stage of `check`, or kExplorer.
+  std::vector<std::string> builds;
+  double share = 0;  // Of the time. With 0 it runs once, to its end.
+};
+inline constexpr char kExplorer[] = "explore";
+
+struct SearchOptions {
+  std::chrono::milliseconds time;
+  size_t jobs;
+  uint32_t seed;
+};
+
+class Search {
+ public:
+  Search(Workshop& workshop, const SearchOptions& options, Report& report)
+      : workshop_(workshop), options_(options), report_(report), next_seed_(options.seed) {}
+
+  // Each runs again, with that check waived, whenever it fails a check of cost.
+  StageResult Run(const SearchStage& stage);
+  StageResult Replay(const Models::Program& program, const std::string& build);
+
+  [[nodiscard]] const Waivers& GetWaivers() const { return waivers_; }
+  // Folders of the inputs that the collector's fuzzers kept.
+  [[nodiscard]] const std::vector<std::filesystem::path>& Corpora() const { return corpora_; }
+
+ private:
+  struct Task {
+    Cli::Job job;
+    size_t index;
+    uint32_t seed;
+  };
+
+  [[nodiscard]] size_t TaskCount(const SearchStage& stage) const;
+  Cli::Process Prepare(Side side, const SearchStage& stage, const Task& task);
+  bool FailedBefore(const SearchStage& stage, Task task);
+  std::string Blame(const SearchStage& stage, const Task& task);
+  std::string Record(const std::string& stage, const Ruling& ruling);
+
+  Workshop& workshop_;
+  const SearchOptions options_;
+  Report& report_;
+  uint32_t next_seed_;
+  Waivers waivers_;
+  std::vector<std::filesystem::path> corpora_;
+};
+
+}  // namespace Validate

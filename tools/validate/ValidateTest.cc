@@ -1,0 +1,158 @@
+// How `validate` reaches its verdict, in a checkout whose build and programs are mocks.
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <csignal>
+
+#include "tools/cli/Fixture.h"
+#include "tools/copy/Git.h"
+#include "tools/copy/Patch.h"
+
+namespace Validate {
+namespace {
+
+using testing::ContainsRegex;
+using testing::HasSubstr;
+using testing::Not;
+
+constexpr char kCode[] = "src/Code.cc";
+constexpr char kCostTest[] = "PoolManagerTest.CompactionAndDeathReturnPagesToTheOs";
+
+std::string FailingTest(const std::string& name) {
+  return "test_log='[ RUN      ] " + name + "\\n[  FAILED  ] " + name + " (1 ms)\\n'";
+}
+
+class Validate : public Cli::Fixture {
+ protected:
+  Validate() {
+    Copy::WriteTree({{"llvm-profdata-19", {"#!/bin/sh\n", Copy::File::kExecutable}},
+                     {"llvm-cov-19",
+                      {"#!/bin/sh\nprintf 'SF:src/Code.cc\\nDA:1,0\\nDA:2,5\\nDA:3,0\\nDA:4,0\\n'",
+                       Copy::File::kExecutable}}},
+                    programs_);
+    Copy::WriteTree({{kCode, {"sound=1\n"}},
+                     {"fuzz/corpus/seed", {}},
+                     {"tools/bazel",
+                      {Models::ReadFile("tools/validate/MockBazel.sh"), Copy::File::kExecutable}}},
+                    checkout_);
+    Copy::Git(checkout_, {"init"});
+    Commit();
+  }
+
+  void Commit() const {
+    Copy::Git(checkout_, {"add", "."});
+    Copy::Git(checkout_, {"-c", "user.name=a", "-c", "user.email=a@a", "commit", "-m", "a"});
+  }
+
+  void Edit(const std::string& line) const {
+    Models::WriteFile(checkout_ / kCode, Models::ReadFile(checkout_ / kCode) + line + '\n');
+  }
+
+  Result Run(std::vector<std::string> arguments = {}) {
+    arguments.insert(arguments.begin(), {"tools/cli/testbed", "validate", "--jobs=1"});
+    return Execute(arguments, {{"TESTBED_ROOT", checkout_},
+                               {"XDG_CACHE_HOME", folder_ / "the cache"},
+                               {"PATH", programs_.native() + ":/usr/bin:/bin"}});
+  }
+
+  [[nodiscard]] Path PatchAdding(const std::string& lines) const {
+    const Copy::Tree before = Copy::ReadWorkingTree(checkout_);
+    Copy::Tree after = before;
+    after[kCode].contents += lines + '\n';
+    return Write("a change.patch", Copy::Diff(before, after, 3));
+  }
+
+  const Path checkout_ = folder_ / "my checkout";
+};
+
+TEST_F(Validate, ASafePatchGetsItsCoverageAndFiguresAndLeavesTheCheckoutAlone) {
+  const Copy::Tree before = Copy::ReadFolder(checkout_);
+  const Result result = Run({PatchAdding("megabytes=20\na=1\nb=1\n# No code.")});
+  EXPECT_EQ(result.exit_code, 0) << result.errors;
+  EXPECT_THAT(result.output, HasSubstr("Verdict: no fault found"));
+  EXPECT_THAT(result.output, HasSubstr("src/Code.cc: 3-4\n"));
+  EXPECT_THAT(result.output, ContainsRegex("peak memory +10.00 MB +20.00 MB +\\+100% .* WORSE"));
+  EXPECT_THAT(result.output, ContainsRegex("longest frame[^\n]*within noise"));
+  EXPECT_THAT(result.output, Not(HasSubstr("Warning")));
+  EXPECT_TRUE(Copy::ReadFolder(checkout_) == before);
+}
+
+TEST_F(Validate, AFaultEndsTheRunAndItsSavedTraceReproducesIt) {
+  const Path patch = PatchAdding("fault='graph an edge differs'");
+  const Result result = Run({patch, "--dir", folder_ / "kept"});
+  EXPECT_EQ(result.exit_code, 1) << result.errors;
+  EXPECT_THAT(result.output, HasSubstr("unsafe. Found by properties, checked: graph: an edge"));
+  EXPECT_THAT(result.output, Not(HasSubstr("fuzzing")));
+  std::map<std::string, Path> kept;
+  for (const Path& file : std::filesystem::directory_iterator(folder_ / "kept")) {
+    kept[file.extension()] = file;
+  }
+  EXPECT_THAT(result.output, HasSubstr("./testbed validate " + kept[".patch"].native() +
+                                       " --trace " + kept[".trace"].native()));
+  EXPECT_EQ(Run({kept[".patch"], "--trace", kept[".trace"]}).exit_code, 1);
+  EXPECT_EQ(Run({PatchAdding("a=1"), "--trace", kept[".trace"]}).exit_code, 0);
+}
+
+TEST_F(Validate, AFailureOfTheUnchangedCodeIsNotBlamedOnTheChange) {
+  Edit("fault='graph an edge differs'");
+  Result result = Run({PatchAdding("a=1"), "--rounds=0"});
+  EXPECT_EQ(result.exit_code, 2);
+  EXPECT_THAT(result.output, HasSubstr("Verdict: cannot tell"));
+  EXPECT_EQ(Run({PatchAdding("fault='lifetime destroyed twice'")}).exit_code, 1);
+
+  Edit("fault= " + FailingTest("Old.Test"));
+  result = Run({PatchAdding("a=1"), "--rounds=0"});
+  EXPECT_EQ(result.exit_code, 0);
+  EXPECT_THAT(result.output, HasSubstr("The unchanged code fails Old.Test too"));
+}
+
+TEST_F(Validate, ACheckOfCostIsACostAndHidesNoFault) {
+  const std::string cost = "cost='accounting too much memory' ";
+  const Result result = Run({PatchAdding(cost + FailingTest(kCostTest)), "--rounds=0"});
+  EXPECT_EQ(result.exit_code, 0) << result.output;
+  EXPECT_THAT(result.output, HasSubstr("footprint check: too much memory"));
+  EXPECT_THAT(result.output, HasSubstr(std::string(kCostTest) + ": a unit test of memory"));
+  EXPECT_THAT(Run({PatchAdding(cost + "fault='accounting a wrong count'")}).output,
+              ContainsRegex("Verdict: unsafe.*a wrong count"));
+}
+
+TEST_F(Validate, AnyOtherTestOrACrashInATestOfCostIsUnsafe) {
+  for (const std::string& lines :
+       {FailingTest("Some.Test"), "test_log='[ RUN      ] " + std::string(kCostTest) + "'",
+        FailingTest(kCostTest) + "'ERROR: LeakSanitizer'", std::string("test_log=early")}) {
+    const Result result = Run({PatchAdding(lines)});
+    EXPECT_EQ(result.exit_code, 1) << lines;
+    EXPECT_THAT(result.output, HasSubstr("&& tools/bazel test //src:test")) << lines;
+  }
+}
+
+TEST_F(Validate, TakesUncommittedFilesAndBranchesAndWarnsOfWeakenedChecks) {
+  EXPECT_THAT(Run().errors, HasSubstr("nothing differs in the uncommitted changes"));
+  Copy::Git(checkout_, {"tag", "start"});
+  Edit("fault='graph an edge differs'");
+  Models::WriteFile(checkout_ / "src/Verifier.cc", "");
+  EXPECT_THAT(Run().output, ContainsRegex("touches the verifier.*Verdict: unsafe"));
+  Commit();
+  EXPECT_THAT(Run({"--base", "start", "--json"}).output, HasSubstr(R"("verdict": "unsafe")"));
+  EXPECT_THAT(Run({"--base", "nowhere"}).errors, HasSubstr("\"nowhere\" names no commit"));
+}
+
+TEST_F(Validate, ACompileErrorIsBadInputAndAWarningIsNot) {
+  Result result = Run({PatchAdding("error='no such member'")});
+  EXPECT_EQ(result.exit_code, 2);
+  EXPECT_THAT(result.errors, ContainsRegex("does not compile.*no such member"));
+  result = Run({PatchAdding("warning=1"), "--rounds=0"});
+  EXPECT_EQ(result.exit_code, 0) << result.errors;
+  EXPECT_THAT(result.output, HasSubstr("The compiler warns"));
+}
+
+TEST_F(Validate, BeingTerminatedWhileJudgingKeepsTheFinding) {
+  const Path patch = PatchAdding(
+      "fault='graph differs'; case $0 in *replay*) kill -TERM $PPID; exec sleep 1000 ;; esac");
+  EXPECT_EQ(Run({patch, "--dir", folder_ / "kept"}).exit_code, 128 + SIGTERM);
+  EXPECT_FALSE(std::filesystem::is_empty(folder_ / "kept"));
+}
+
+}  // namespace
+}  // namespace Validate

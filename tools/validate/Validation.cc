@@ -1,0 +1,142 @@
+#include "tools/validate/Validation.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <chrono>
+#include <system_error>
+
+#include "models/harness/Costs.h"
+#include "models/runner/Files.h"
+#include "tools/cli/ReplayJob.h"
+#include "tools/copy/Patch.h"
+#include "tools/validate/Lines.h"
+#include "tools/validate/Measure.h"
+#include "tools/validate/UnitTests.h"
+
+namespace Validate {
+namespace {
+
+namespace fs = std::filesystem;
+
+using Clock = std::chrono::steady_clock;
+using Models::QuoteForShell;
+
+// The manual allocators share no code with the collector.
+bool MayAffectAllocators(const Change& change) {
+  return std::ranges::any_of(change.paths, [](const std::string& path) {
+    return path.find("allocator/") != std::string::npos || path == "src/memory/Build.h";
+  });
+}
+
+// Each build costs more than most searches, so a stage comes as soon as its build exists.
+std::vector<SearchStage> SearchStages(const Change& change) {
+  const std::vector<std::string> both(Cli::kBuilds.begin(), Cli::kBuilds.end());
+  std::vector<SearchStage> stages = {
+      {"properties, checked", "properties", {"checked"}, 0.15},
+      {"properties, unchecked", "properties", {"unchecked"}, 0.15},
+      {"regressions", "regressions", both},
+      {"fuzzing", "fuzzer", both, 0.7},
+      {"exhaustive search", kExplorer, {"unchecked"}},
+  };
+  if (MayAffectAllocators(change)) {
+    stages.insert(stages.begin(), {{"allocator properties", "allocator_properties", both},
+                                   {"allocator fuzzing", "allocator_fuzzer", both, 0.3}});
+  }
+  return stages;
+}
+
+std::string Stamp(const std::string& text) {
+  return fmt::format("{:08x}", static_cast<uint32_t>(std::hash<std::string>()(text)));
+}
+
+// The user's checkout lacks a patch, so the commands name a copy of it that is saved as well.
+void Save(const Change& change, bool needs_change, const Waivers& waivers, const fs::path& folder,
+          Fault& fault) {
+  fs::create_directories(folder);
+  fs::path log = folder / fmt::format("failure-{}.log", Stamp(fault.summary + fault.log));
+  fault.file = log;
+  if (fault.finding) {
+    fault.file = Models::SaveFinding(*fault.finding, folder);
+    fault.command = Models::ReplayCommand(fault.file);
+    if (!waivers.empty()) {
+      fault.command =
+          fmt::format("{}={} {}", Models::kWaiverVariable, ToText(waivers), fault.command);
+    }
+    log = fs::path(fault.file).replace_extension(".log");
+  }
+  Models::WriteFile(log, fault.log);
+  if (!needs_change || change.patch.empty()) return;
+  const std::string diff = Copy::Diff(change.before, change.after, 3);
+  const fs::path patch = folder / fmt::format("change-{}.patch", Stamp(diff));
+  Models::WriteFile(patch, diff);
+  if (fault.finding) {
+    fault.command = fmt::format("./testbed validate {}{} --trace {}", QuoteForShell(patch.native()),
+                                change.base.empty() ? "" : " --base " + QuoteForShell(change.base),
+                                QuoteForShell(fault.file));
+  } else {
+    fault.command = fmt::format("git apply {} && {}", QuoteForShell(patch.native()), fault.command);
+  }
+}
+
+void SaveAll(const Change& change, const Waivers& waivers, const fs::path& folder,
+             Report& report) try {
+  if (report.fault) Save(change, true, waivers, folder, *report.fault);
+  for (Fault& fault : report.older_faults) Save(change, false, waivers, folder, fault);
+} catch (const std::system_error& error) {
+  report.warnings.push_back(fmt::format("The finding was not saved: {}", error.what()));
+}
+
+}  // namespace
+
+Report Run(const Change& change, const Options& options, const Progress& progress,
+           const std::function<void(const StageResult&)>& on_stage) {
+  Report report;
+  report.warnings = change.Warnings();
+  Workshop workshop(change, progress);
+  Search search(workshop, options.search, report);
+
+  // The first fault ends the run.
+  const auto stage = [&](const std::function<StageResult()>& run) {
+    if (report.fault) return;
+    const Clock::time_point start = Clock::now();
+    StageResult result = run();
+    result.seconds = std::chrono::duration<double>(Clock::now() - start).count();
+    on_stage(result);
+    report.stages.push_back(result);
+  };
+  const auto measure_lines = [&] {
+    report.lines =
+        MeasureLines(workshop, search.GetWaivers(), search.Corpora(), options.search.jobs);
+    StageResult result{"changed lines", "held"};
+    result.covered.counts["lines"] = report.lines ? report.lines->ran : 0;
+    return result;
+  };
+  try {
+    if (options.trace) {
+      for (const std::string& build : Cli::BuildsFor("the trace", *options.trace, "")) {
+        stage([&] { return search.Replay(*options.trace, build); });
+      }
+    } else {
+      for (const SearchStage& part : SearchStages(change)) stage([&] { return search.Run(part); });
+      stage([&] { return RunUnitTests(workshop, search.GetWaivers(), report); });
+      stage(measure_lines);
+      if (options.rounds != 0) {
+        stage([&] { return MeasureCosts(workshop, options.rounds, options.scale, report); });
+      }
+    }
+  } catch (const Cli::Interrupted&) {
+    SaveAll(change, search.GetWaivers(), options.findings, report);
+    if (report.fault) fmt::print(stderr, "\nA finding, not yet judged: {}\n", report.fault->file);
+    throw;
+  }
+  if (!workshop.FilesWithWarnings().empty()) {
+    report.warnings.push_back(
+        fmt::format("The compiler warns, which the project's own build takes as an error: {}",
+                    fmt::join(workshop.FilesWithWarnings(), ", ")));
+  }
+  SaveAll(change, search.GetWaivers(), options.findings, report);
+  return report;
+}
+
+}  // namespace Validate

@@ -1,0 +1,30 @@
+#pragma once
+
+// Judges a change. docs/validating.md gives the stages and the reasons for them.
+
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "models/program/Program.h"
+#include "tools/validate/Change.h"
+#include "tools/validate/Report.h"
+#include "tools/validate/Search.h"
+
+namespace Validate {
+
+struct Options {
+  SearchOptions search;
+  size_t rounds;  // Of the benchmarks. With 0 they are left out.
+  std::string scale;
+  std::filesystem::path findings;
+  std::optional<Models::Program> trace;  // If there is one, nothing else runs.
+};
+
+// Throws Copy::BuildError if the changed code does not build.
+Report Run(const Change& change, const Options& options, const Progress& progress,
+           const std::function<void(const StageResult&)>& on_stage);
+
+}  // namespace Validate

@@ -1,0 +1,49 @@
+#include "tools/validate/Workshop.h"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+namespace Validate {
+
+namespace fs = std::filesystem;
+
+Workshop::Workshop(const Change& change, Progress progress)
+    : change_(change), progress_(std::move(progress)) {
+  copy_.Sync(change.after);
+}
+
+Copy::Folder& Workshop::Open(Side side) {
+  if (std::exchange(side_, side) != side) {
+    copy_.Sync(side == Side::kAfter ? change_.after : change_.before);
+  }
+  return copy_;
+}
+
+Cli::Workspace Workshop::Build(Side side, const std::vector<std::string>& labels,
+                               const Copy::BuildOptions& options) {
+  Open(side);
+  fs::path& folder = programs_[{side, options.flavour}];
+  if (folder.empty()) folder = scratch_.NewFolder();
+  std::vector<std::string> missing;
+  std::vector<std::string> names;
+  for (const std::string& label : labels) {
+    if (fs::exists(folder / NameOf(label))) continue;
+    missing.push_back(label);
+    names.push_back(NameOf(label));
+  }
+  if (!missing.empty()) {
+    Show(fmt::format("building the {} code: {}", side == Side::kAfter ? "changed" : "unchanged",
+                     fmt::join(names, ", ")));
+    copy_.Build(missing, options);
+    for (const std::string& label : missing) {
+      fs::copy_file(copy_.PathOf(label, options), folder / NameOf(label));
+    }
+    if (side == Side::kAfter) warned_.merge(std::set(copy_.FilesWithWarnings()));
+  }
+  return {copy_.Root(), folder};
+}
+
+std::string NameOf(const std::string& label) { return label.substr(label.find(':') + 1); }
+
+}  // namespace Validate

@@ -21,9 +21,8 @@ bool IsLibrarySource(const std::string& path) {
   return path.starts_with("src/") && path.ends_with(".cc") && !std::regex_search(path, apart);
 }
 
-// Up to any comment or string.
-std::string CodeOf(const std::string& line) {
-  const std::string code = line.substr(0, std::min(line.find("//"), line.find('"')));
+std::string WithoutComment(const std::string& line) {
+  const std::string code = line.substr(0, line.find("//"));
   return code.substr(0, code.find_last_not_of(' ') + 1);
 }
 
@@ -37,10 +36,10 @@ bool CanBeSkipped(const std::string& code, const std::string& code_before) {
 }
 
 Lines ChangesOf(const std::string& line, const std::string& line_before) {
-  const std::string code = CodeOf(line);
+  const std::string code = WithoutComment(line.substr(0, line.find('"')));
   Lines changes;
   if (code.starts_with('#') || code.find("static_assert") != std::string::npos) return changes;
-  if (CanBeSkipped(code, CodeOf(line_before))) {
+  if (CanBeSkipped(code, WithoutComment(line_before))) {
     // Not deleted, which would leave variables unused.
     const size_t indent = code.find_first_not_of(' ');
     changes.push_back(code.substr(0, indent) + "if (false) { " + code.substr(indent) + " }");

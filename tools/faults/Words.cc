@@ -9,12 +9,15 @@ namespace {
 
 bool IsInName(unsigned char c) { return std::isalnum(c) != 0 || c == '_'; }
 
-// Entry [i][j] is the most characters that `left` from i and `right` from j have in common words.
-std::vector<std::vector<size_t>> CommonCharacters(const Words& left, const Words& right) {
+// A name counts for more than punctuation, but one long name must not outweigh its line.
+size_t WeightOf(const Word& word) { return std::min<size_t>(word.text.size(), 3); }
+
+// Entry [i][j] is the most weight that `left` from i and `right` from j have in common, in order.
+std::vector<std::vector<size_t>> CommonWeights(const Words& left, const Words& right) {
   std::vector table(left.size() + 1, std::vector<size_t>(right.size() + 1));
   for (size_t i = left.size(); i-- > 0;) {
     for (size_t j = right.size(); j-- > 0;) {
-      table[i][j] = left[i] == right[j] ? table[i + 1][j + 1] + left[i].text.size()
+      table[i][j] = left[i] == right[j] ? table[i + 1][j + 1] + WeightOf(left[i])
                                         : std::max(table[i + 1][j], table[i][j + 1]);
     }
   }
@@ -23,7 +26,7 @@ std::vector<std::vector<size_t>> CommonCharacters(const Words& left, const Words
 
 // For each word of `old`, the word of `now` that is the same or has taken its place.
 std::vector<std::optional<size_t>> Align(const Words& old, const Words& now) {
-  const auto table = CommonCharacters(old, now);
+  const auto table = CommonWeights(old, now);
   std::vector<std::optional<size_t>> places(old.size());
   for (size_t i = 0, j = 0; i < old.size() && j < now.size();) {
     const bool renamed =
@@ -58,12 +61,11 @@ Words WordsOf(std::span<const std::string> lines) {
 
 double Likeness(const Words& left, const Words& right) {
   if (left == right) return 1;
-  size_t characters = 0;
+  size_t weight = 0;
   for (const Words* words : {&left, &right}) {
-    for (const Word& word : *words) characters += word.text.size();
+    for (const Word& word : *words) weight += WeightOf(word);
   }
-  return 2.0 * static_cast<double>(CommonCharacters(left, right)[0][0]) /
-         static_cast<double>(characters);
+  return 2.0 * static_cast<double>(CommonWeights(left, right)[0][0]) / static_cast<double>(weight);
 }
 
 std::optional<Lines> Transplant(const Words& old, const Words& changed, const Words& now) {

@@ -22,7 +22,7 @@ using Words = std::vector<Word>;
 
 Words WordsOf(std::span<const std::string> lines);
 
-// The share of their characters that lies in words common to both, in order. 1 for the same words.
+// The share of their words that both have, in order. 1 for the same words.
 double Likeness(const Words& left, const Words& right);
 
 // Makes in `now` the change that turned `old` into `changed`. Gives nothing if the words on either

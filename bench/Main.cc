@@ -41,7 +41,8 @@ int Main(int argc, char** argv) {
   app.add_option("--workload", name)->required()->check(CLI::IsMember(WorkloadNames()));
   app.add_option("--scale", scale)->check(CLI::IsMember({"full", "small"}))->capture_default_str();
   app.add_option("--size", size, "In place of the scale's");
-  app.add_option("--count", count, "In place of the scale's")->check(CLI::Range(std::size_t{1}, kMostCount));
+  app.add_option("--count", count, "In place of the scale's")
+      ->check(CLI::Range(std::size_t{1}, kMostCount));
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

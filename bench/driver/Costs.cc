@@ -46,11 +46,10 @@ class Survey {
     std::vector<size_t> sizes = {costs_.counted_sizes.front()};
     sizes.insert(sizes.end(), costs_.counted_sizes.begin(), costs_.counted_sizes.end());
     const std::string dumps = session_.scratch.NewFolder() / "dump";
-    const std::vector<Trial> trials =
-        Run({"/usr/bin/env", "valgrind", "--quiet", "--tool=callgrind",
-             "--callgrind-out-file=" + dumps, "--zero-before=MeasuredWork",
-             "--dump-after=MeasuredWork", Program(build), "--once"},
-            sizes, build);
+    const std::vector<Trial> trials = Run(
+        {"/usr/bin/env", "valgrind", "--quiet", "--tool=callgrind", "--callgrind-out-file=" + dumps,
+         "--zero-before=MeasuredWork", "--dump-after=MeasuredWork", Program(build), "--once"},
+        sizes, build);
     for (size_t index = 0; index < trials.size(); ++index) {
       if (index % sizes.size() == 0) continue;
       constexpr std::string_view kLabel = "\ntotals:";
@@ -65,7 +64,8 @@ class Survey {
     return session_.PathOf("operations_" + build);
   }
 
-  std::vector<Trial> Run(Words command, const std::vector<size_t>& sizes, const std::string& build) {
+  std::vector<Trial> Run(Words command, const std::vector<size_t>& sizes,
+                         const std::string& build) {
     for (const size_t size : sizes) command.push_back(fmt::format("--size={}", size));
     for (const std::string& prefix : prefixes_) command.push_back("--operation=" + prefix);
     const Printed printed = session_.Run(command);

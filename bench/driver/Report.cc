@@ -52,9 +52,9 @@ std::string ChartOf(const Contest& contest, const Metric& metric) {
   std::string script = "$bars << END\n";
   for (const Series& series : contest.series) {
     const Spread spread = series.Summarise(metric.key).value();
-    script += fmt::format("{} {} {} {} {} {}\n", series.heap, spread.median, spread.least,
-                          spread.most, series.heap == kOurs ? 0x1f77b4 : 0xb0b0b0,
-                          Number(spread.median));
+    script +=
+        fmt::format("{} {} {} {} {} {}\n", series.heap, spread.median, spread.least, spread.most,
+                    series.heap == kOurs ? 0x1f77b4 : 0xb0b0b0, Number(spread.median));
   }
   return script + fmt::format(R"(END
 set title '{}: {}'
@@ -116,18 +116,19 @@ std::string ToGnuplot(const Comparison& comparison) {
   constexpr std::array<std::string_view, 5> kPlotted = {"wall_s", "cpu_s", "peak_mb", "resident_mb",
                                                         "pause_p999_ms"};
   // A workload has resident memory or pauses, so that a row has four charts.
-  std::string script = fmt::format(R"(
-set terminal svg size 1400,{} font 'sans,11' noenhanced background 'white'
+  std::string script =
+      fmt::format(R"(
+set terminal svg size 1600,{} font 'sans,11' noenhanced background 'white'
 set multiplot layout {},4 title 'Median and range. Less is better.'
 set style fill solid noborder
 set boxwidth 0.7
 set border 3
+set pointintervalbox 0
 set tics nomirror
 set offsets 0, 0, graph 0.15, 0
 unset key
 )",
-                                   40 + 200 * comparison.contests.size(),
-                                   comparison.contests.size());
+                  40 + 200 * comparison.contests.size(), comparison.contests.size());
   for (const Contest& contest : comparison.contests) {
     for (const Metric& metric : MetricsOf(contest)) {
       if (std::ranges::count(kPlotted, metric.key) != 0) script += ChartOf(contest, metric);

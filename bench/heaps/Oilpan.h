@@ -76,9 +76,8 @@ void TraceEach(cppgc::Visitor* visitor, const Fields&... fields) {
 // A marking thread must not read a standard container that the program may be changing.
 template <class T, class... Fields>
 bool DeferTracing(cppgc::Visitor* visitor, const T& object, const Fields&... /*fields*/) {
-  return (kIsContainer<Fields> || ...) &&
-         visitor->DeferTraceToMutatorThreadIfConcurrent(&object, cppgc::TraceTrait<T>::Trace,
-                                                        sizeof(T));
+  return (kIsContainer<Fields> || ...) && visitor->DeferTraceToMutatorThreadIfConcurrent(
+                                              &object, cppgc::TraceTrait<T>::Trace, sizeof(T));
 }
 
 // Never destroyed, like the other heaps.

@@ -47,7 +47,9 @@ int Main(int argc, char** argv) {
 
   for (const auto group : {PointerOperations(), ContainerOperations(), CollectorOperations()}) {
     for (const Operation& operation : group) {
-      const auto selects = [&](const std::string& text) { return operation.name.starts_with(text); };
+      const auto selects = [&](const std::string& text) {
+        return operation.name.starts_with(text);
+      };
       if (std::ranges::none_of(prefixes, selects)) continue;
       for (const std::size_t size : sizes) {
         const std::size_t repeats = once ? 1 : std::clamp<std::size_t>(200'000 / size, 3, 200);

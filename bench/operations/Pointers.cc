@@ -126,7 +126,8 @@ double HashAgain(std::size_t size) {
 template <class Family, class Relation>
 double Compare(std::size_t size) {
   const auto nodes = MakeMany<NodePtr<Family>, Family>(size + 1);
-  return TimeEach(size, [&](std::size_t index) { Use(Relation()(nodes[index], nodes[index + 1])); });
+  return TimeEach(size,
+                  [&](std::size_t index) { Use(Relation()(nodes[index], nodes[index + 1])); });
 }
 
 template <class Family>

@@ -36,6 +36,7 @@ inline Result RandomGraph(Load load) {
   for (std::size_t index = 0; index < load.size; ++index) {
     for (Ptr<Entry>& link : table[index]->links) link = table[random.Below(load.size)];
   }
+  Collect();  // Untimed, since Oilpan may only finish a cycle that is nearly done.
 
   Timer timer;
   Times best;

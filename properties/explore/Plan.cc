@@ -1,0 +1,70 @@
+#include "properties/explore/Plan.h"
+
+namespace Explore {
+namespace {
+
+using Models::ObjectType;
+
+constexpr Extent kTwo = {.objects = 2, .in_every_order = 2};
+constexpr Extent kThree = {.objects = 3, .in_every_order = 2};
+// The least that can hide an object from a marker: two holders, and an edge to move between them.
+constexpr Extent kThreeWithOneEdge = {.objects = 3, .in_every_order = 0, .edges = 1};
+constexpr Extent kFour = {.objects = 4, .in_every_order = 3};
+constexpr Extent kFourInEveryOrder = {.objects = 4, .in_every_order = 4};
+
+constexpr std::string_view kMovingCollect = "collect move=all";
+// The second cycle meets the markers of the first, and the final collection those of the second.
+constexpr std::string_view kMovingCycles = "until idle move=all\nuntil idle move=all";
+constexpr std::string_view kCramped = "pool=1024 worklist=1 addresses=quarantine";
+
+// Cheap ones first, since the first finding ends the search.
+constexpr Scenario kScenarios[] = {
+    {"Collect", kTwo, kFour, "collect"},
+    {"Collect, exact", kTwo, kFour, "collect move=all stack=none"},
+    {"Collect in mid-cycle", kTwo, kFour, "until mark move=all\nstep 1\ncollect move=all"},
+    {"steps, moving nothing", kTwo, kFour, "until idle move=none"},
+    {"Step", kTwo, kFour, "stress collect\nstress move\nframe\nframe"},
+    {.name = "Collect, roots on the stack",
+     .quick = kTwo,
+     .full = kFour,
+     .collection = kMovingCollect,
+     .roots_are_locals = true},
+    {.name = "steps, roots on the stack",
+     .quick = kTwo,
+     .full = kFour,
+     .collection = kMovingCycles,
+     .roots_are_locals = true},
+    {.name = "Collect, destructors, overflow",
+     .quick = kTwo,
+     .full = kFour,
+     .collection = kMovingCollect,
+     .heap = kCramped,
+     .type = ObjectType::kTracked},
+    {.name = "steps, destructors, overflow",
+     .quick = kTwo,
+     .full = kFour,
+     .collection = kMovingCycles,
+     .heap = kCramped,
+     .type = ObjectType::kTracked},
+    {"Collect, moving all", kThree, kFourInEveryOrder, kMovingCollect},
+    {"steps, moving all", kThree, kFourInEveryOrder, kMovingCycles},
+    {.name = "mutation in a moving cycle",
+     .quick = kThreeWithOneEdge,
+     .full = kThree,
+     .collection = "start move=all",
+     .after_mutation = "until idle",
+     .type = ObjectType::kTracked},
+    {.name = "mutation in the cycle after a move",
+     .quick = kThreeWithOneEdge,
+     .full = kThree,
+     .collection = "until idle move=all\nstart move=none",
+     .after_mutation = "until idle"},
+};
+
+}  // namespace
+
+std::span<const Scenario> Scenarios() { return kScenarios; }
+
+Bound BoundNamed(std::string_view name) { return name == "full" ? Bound::kFull : Bound::kQuick; }
+
+}  // namespace Explore

@@ -1,0 +1,36 @@
+#include "properties/explore/Setup.h"
+
+#include <stdexcept>
+#include <string>
+
+#include "models/program/Text.h"
+
+namespace Explore {
+
+using Models::Opcode;
+
+Models::Program ParseLines(std::string_view lines) {
+  const Models::Parsed parsed =
+      Models::Parse("version " + std::to_string(Models::kVersion) + '\n' + std::string(lines));
+  if (parsed.error) throw std::logic_error(std::string(lines) + ": " + parsed.error->cause);
+  return parsed.program;
+}
+
+void AppendGraph(const Graph& graph, const Scenario& scenario, Operations& operations) {
+  const uint64_t first = scenario.roots_are_locals ? Models::kFirstLocal : 0;
+  for (size_t object = 0; object < graph.size; ++object) {
+    operations.push_back({Opcode::kNew, {first + object, static_cast<uint64_t>(scenario.type)}});
+  }
+  for (size_t object = 0; object < graph.size; ++object) {
+    for (size_t field = 0; field < kFields; ++field) {
+      const uint8_t target = graph.targets[object][field];
+      if (target == kNowhere) continue;
+      operations.push_back({Opcode::kStore, {first + object, field, first + target}});
+    }
+  }
+  for (size_t object = 0; object < graph.size; ++object) {
+    if (!Has(graph.roots, object)) operations.push_back({Opcode::kDrop, {first + object}});
+  }
+}
+
+}  // namespace Explore

@@ -1,0 +1,163 @@
+#include "typecheck/Audit.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <set>
+
+#include "reflection/Layout.h"
+
+namespace Memory::Detail {
+namespace {
+
+using Reflection::TypeInfo;
+
+struct Elements {
+  std::byte* first;
+  std::size_t count;
+};
+
+Elements ElementsIn(const BlockInfo& block) {
+  auto* const payload = AddressIn<std::byte>(block.payload);
+  if (!block.is_array) return {payload, 1};
+  return {payload + ElementsOffset(block.type->alignment),
+          AddressIn<ArrayPrefix>(block.payload)->size};
+}
+
+class Walk final : public Reflection::Tracer {
+ public:
+  explicit Walk(const Inspector& inspector) : inspector_(inspector) {}
+
+  void Add(Word bits) {
+    if (!HasTarget(bits)) return;
+    BlockInfo block = inspector_.Describe(bits & kAddressMask);
+    if (block.state == BlockState::kMarker) block = inspector_.Describe(block.moved_to);
+    if (block.state == BlockState::kLive && seen_.insert(block.payload).second) {
+      blocks_.push_back(block);
+    }
+  }
+
+  std::vector<BlockInfo> Finish() {
+    // NOLINTNEXTLINE(modernize-loop-convert): tracing appends.
+    for (std::size_t next = 0; next < blocks_.size(); ++next) {
+      const auto trace = blocks_[next].type->trace;
+      const Elements elements = ElementsIn(blocks_[next]);
+      if (trace != nullptr) trace(elements.first, elements.count, *this);
+      Flush();
+    }
+    return std::move(blocks_);
+  }
+
+ private:
+  void Take(std::span<Slot* const> slots) override {
+    for (const Slot* slot : slots) Add(slot->bits);
+  }
+
+  const Inspector& inspector_;
+  std::set<std::uintptr_t> seen_;
+  std::vector<BlockInfo> blocks_;
+};
+
+// The offset of the first whole word that is neither listed nor padding; the size if there is none.
+std::size_t FindUnlistedWord(const TypeInfo& type, std::byte* object) {
+  std::vector<bool> covered(type.size);
+  const auto cover = [&](const std::byte* start, std::size_t size) {
+    std::fill_n(covered.begin() + (start - object), size, true);
+  };
+  Reflection::ForEachSubobject(type, object, [&](const TypeInfo& part, const std::byte* address) {
+    if (part.traits.is_polymorphic || Reflection::HasVirtualBases(part)) {
+      cover(address, sizeof(void*));
+    }
+  });
+  Reflection::ForEachMember(type, object, [&](const TypeInfo& member, const std::byte* address) {
+    if (!member.traits.is_empty) cover(address, member.size);
+  });
+  for (std::size_t start = 0, end = 0; start < type.size; start = end + 1) {
+    for (end = start; end < type.size && !covered[end];) ++end;
+    const std::size_t word = RoundUp(start, sizeof(Word));
+    // Reflection does not see `alignas` on a member, so what follows may need all that it has.
+    const bool is_padding = end - start < std::min(type.alignment, end & -end);
+    if (word + sizeof(Word) <= end && !is_padding) return word;
+  }
+  return type.size;
+}
+
+// `object` is null for the elements of a container.
+void CheckClass(const TypeInfo& type, std::byte* object, TestedTypes types,
+                std::set<const TypeInfo*>& seen) {
+  if (type.alignment < alignof(Word) || !seen.insert(&type).second) return;
+  for (const TypeInfo* part : type.parts) CheckClass(*part, nullptr, types, seen);
+  if (type.shape != Reflection::Shape::kReflected) return;
+  // Only an instance shows where virtual bases lie. Without them nothing is read.
+  std::vector<std::byte> stand_in(object == nullptr ? type.size + type.alignment : 0);
+  if (object == nullptr && Reflection::HasVirtualBases(type)) return;
+  std::byte* const start =
+      object != nullptr
+          ? object
+          : AddressIn<std::byte>(RoundUp(reinterpret_cast<Word>(stand_in.data()), type.alignment));
+  Reflection::ForEachMember(type, start, [&](const TypeInfo& member, std::byte* address) {
+    CheckClass(member, object != nullptr ? address : nullptr, types, seen);
+  });
+
+  bool excused = false;
+  Reflection::ForEachSubobject(type, start, [&](const TypeInfo& part, std::byte* /*address*/) {
+    excused |= std::ranges::any_of(types, [&](const TestedType& tested) {
+      return tested.has_unlisted_data && tested.info == &part;
+    });
+  });
+  const std::size_t offset = excused ? type.size : FindUnlistedWord(type, start);
+  if (offset == type.size) return;
+  FailTypeCheck(std::string(type.name) + " has a member at offset " + std::to_string(offset) +
+                " that MEMORY_REFLECT does not list. List it; or, if it holds no managed pointer, "
+                "set kUnlistedData in Memory::Testing and put the class in the list of types.");
+}
+
+std::string NameMember(const TypeInfo& type, std::byte* object, const std::byte* word) {
+  std::string name = "the word at offset " + std::to_string(word - object);
+  Reflection::ForEachSubobject(type, object, [&](const TypeInfo& part, const std::byte* address) {
+    for (const Reflection::PropertyInfo& property : part.GetProperties()) {
+      const std::byte* const start = address + property.GetPropertyOffset();
+      if (start <= word && word < start + property.type->size) name = property.name;
+    }
+  });
+  return name;
+}
+
+}  // namespace
+
+void FailTypeCheck(const std::string& cause) {
+  std::fprintf(stderr, "Memory: %s\n", cause.c_str());
+  std::abort();
+}
+
+std::vector<BlockInfo> FindReachable(const Inspector& inspector,
+                                     std::span<const RootPtr<const std::byte>> roots) {
+  Walk walk(inspector);
+  for (const RootPtr<const std::byte>& root : roots) walk.Add(Inspector::Word(root));
+  return walk.Finish();
+}
+
+void CheckAllIsListed(const BlockInfo& block, TestedTypes types) {
+  const Elements elements = ElementsIn(block);
+  std::set<const TypeInfo*> seen;
+  CheckClass(*block.type, elements.count != 0 ? elements.first : nullptr, types, seen);
+}
+
+void CheckNoneNames(const BlockInfo& gone, const BlockInfo& block) {
+  const TypeInfo& type = *block.type;
+  const Elements elements = ElementsIn(block);
+  for (std::size_t index = 0; index < elements.count; ++index) {
+    std::byte* const element = elements.first + index * type.size;
+    const void* const word = Reflection::FindRawPointerInto(
+        type, element, {gone.payload, gone.size - kHeaderSize}, {0, 0});
+    if (word == nullptr) continue;
+    FailTypeCheck(std::string(type.name) + " keeps, in " +
+                  NameMember(type, element, static_cast<const std::byte*>(word)) +
+                  ", the old address of a " + std::string(gone.type->name) +
+                  " that has moved or died. Hold it by a reflected ObjectPtr, or by Bind in place "
+                  "of a captured `this`; "
+                  "or mark that class MEMORY_IMMOVABLE and keep it alive.");
+  }
+}
+
+}  // namespace Memory::Detail

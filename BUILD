@@ -1,3 +1,5 @@
+load("//tools/dist:dist.bzl", "archive")
+
 exports_files(
     [
         ".bazelversion",
@@ -5,4 +7,20 @@ exports_files(
         "testbed",
     ],
     visibility = ["//tools:__subpackages__"],
+)
+
+# bazel-bin/dist.tar.gz. Manual, so that //... does not compile everything again for other flavours.
+archive(
+    name = "dist",
+    testonly = True,
+    folders = {
+        "//tools/dist:cmake": "lib/cmake/Memory",
+        "//tools/dist:memory": "lib",
+        "//tools/dist:memory-checked": "lib",
+        "//tools/dist:package/memory.symbols": "lib",
+        "//tools/gdb:MemoryPrinters.py": "share/memory",
+    },
+    library = "//src/typecheck",
+    tags = ["manual"],
+    testbed = "//tools/dist:testbed",
 )

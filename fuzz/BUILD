@@ -32,6 +32,7 @@ cc_fuzz_test(
     visibility = [
         "//models/faults:__pkg__",
         "//tools/cli:__pkg__",
+        "//tools/dist:__pkg__",
         "//tools/faults/hunter:__pkg__",
     ],
     deps = [
@@ -43,11 +44,20 @@ cc_fuzz_test(
     ],
 )
 
+filegroup(
+    name = "regression_traces",
+    srcs = glob(["regressions/*.trace"]),
+    visibility = ["//tools/dist:__pkg__"],
+)
+
 memory_test(
     name = "regressions_test",
     srcs = ["RegressionsTest.cc"],
     both_builds = True,
-    data = glob(["regressions/*.trace"]) + ["//models/faults:traces"],
+    data = [
+        ":regression_traces",
+        "//models/faults:traces",
+    ],
     visibility = ["//tools/cli:__pkg__"],
     deps = [
         "//models/runner:input",

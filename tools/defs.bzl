@@ -14,6 +14,11 @@ def memory_library(name, coverage = True, features = [], **kwargs):
       features: As for cc_library.
       **kwargs: As for cc_library.
     """
+
+    # In another project's build. Its shared libraries have one collector only if they can see it.
+    if native.repo_name():
+        kwargs["copts"] = kwargs.get("copts", []) + ["-fvisibility=default"]
+        kwargs["linkopts"] = kwargs.get("linkopts", []) + ["-Wl,--export-dynamic-symbol=_ZN*6Memory*"]
     cc_library(name = name, features = features + ([] if coverage else ["-fuzz_coverage"]), **kwargs)
 
 def memory_binary(name, **kwargs):

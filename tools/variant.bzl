@@ -18,7 +18,7 @@ def _switch_build_impl(settings, attr):
         _MODE: attr.mode or str(settings[_MODE]),
     }
 
-_switch_build = transition(
+switch_build = transition(
     implementation = _switch_build_impl,
     inputs = [_FLAVOUR, _MODE],
     outputs = [_FLAVOUR, _MODE] + _AS_DEPENDENCY.keys(),
@@ -42,8 +42,8 @@ def _variant_impl(ctx):
     return providers
 
 _ATTRS = {
-    "binary": attr.label(cfg = _switch_build, mandatory = True),
-    "data": attr.label_list(cfg = _switch_build, allow_files = True, doc = "What `args` names."),
+    "binary": attr.label(cfg = switch_build, mandatory = True),
+    "data": attr.label_list(cfg = switch_build, allow_files = True, doc = "What `args` names."),
     "flavour": attr.string(doc = "Empty keeps the current one."),
     "mode": attr.string(doc = "A compilation mode. Empty keeps the current one."),
 }

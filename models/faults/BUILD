@@ -9,7 +9,10 @@ exports_files(
 filegroup(
     name = "traces",
     srcs = glob(["*.trace"]),
-    visibility = ["//fuzz:__pkg__"],
+    visibility = [
+        "//fuzz:__pkg__",
+        "//tools/dist:__pkg__",
+    ],
 )
 
 planted_fault(

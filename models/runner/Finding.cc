@@ -103,7 +103,9 @@ std::string QuoteForShell(std::string_view word) {
 
 std::string ReplayCommand(const fs::path& trace) {
   const bool like_an_option = trace.native().starts_with('-');
-  return "./testbed replay " + QuoteForShell((like_an_option ? "./" : "") + trace.native());
+  const char* const packaged = std::getenv(kPackagedVariable);
+  return QuoteForShell(packaged != nullptr ? packaged : "./testbed") + " replay " +
+         QuoteForShell((like_an_option ? "./" : "") + trace.native());
 }
 
 void SetFindingsFolder(const fs::path& folder) { FindingsFolder() = folder; }

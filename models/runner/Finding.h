@@ -55,6 +55,9 @@ std::string DescribeFinding(const Finding& finding);
 // Names the file after its kind and contents. Throws std::system_error.
 std::filesystem::path SaveFinding(const Finding& finding, const std::filesystem::path& folder);
 
+// The environment variable that holds the path of a packaged test-bed. Not set in a checkout.
+inline constexpr char kPackagedVariable[] = "TESTBED_PACKAGED";
+
 std::string QuoteForShell(std::string_view word);
 std::string ReplayCommand(const std::filesystem::path& trace);
 

@@ -117,11 +117,25 @@ memory_binary(
 # Here, beside the other programs that a campaign copies.
 memory_binary(
     name = "campaign_worker",
-    visibility = ["//tools/campaign:__pkg__"],
+    visibility = [
+        "//tools/campaign:__pkg__",
+        "//tools/dist:__pkg__",
+    ],
     deps = ["//tools/campaign:worker_main"],
 )
 
 # What the commands run, as NAME_checked and NAME_unchecked. Each command builds those that it needs.
+PROGRAMS = {
+    "allocator_fuzzer": "//fuzz/allocator:allocator_fuzz_raw",
+    "allocator_properties": "//properties/allocator:allocator_properties",
+    "fuzzer": "//fuzz:collector_fuzz_raw",
+    "probe": "//tools/campaign:probe",
+    "properties": "//properties:collector_properties",
+    "record": "//models/explain:record",
+    "regressions": "//fuzz:regressions_test",
+    "replay": "//models/runner:replay",
+}
+
 [
     build_variant(
         name = name + ("_checked" if checked else "_unchecked"),
@@ -131,21 +145,20 @@ memory_binary(
         fuzz = name.endswith("fuzzer"),
         tags = ["manual"],
     )
-    for name, binary in {
-        "allocator_fuzzer": "//fuzz/allocator:allocator_fuzz_raw",
-        "allocator_properties": "//properties/allocator:allocator_properties",
-        "fuzzer": "//fuzz:collector_fuzz_raw",
-        "probe": "//tools/campaign:probe",
-        "properties": "//properties:collector_properties",
-        "record": "//models/explain:record",
-        "regressions": "//fuzz:regressions_test",
-        "replay": "//models/runner:replay",
-    }.items()
+    for name, binary in PROGRAMS.items()
     for checked in [
         True,
         False,
     ]
 ]
+
+filegroup(
+    name = "packaged_programs",
+    testonly = True,
+    srcs = [name + build for name in PROGRAMS for build in ("_checked", "_unchecked")],
+    tags = ["manual"],
+    visibility = ["//tools/dist:__pkg__"],
+)
 
 bench_variants(name = "bench")
 

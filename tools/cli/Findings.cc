@@ -42,6 +42,7 @@ void Recheck(const Campaign::Folder& folder) {
 }
 
 ExitCode Findings(const Arguments& arguments, const Output& output) {
+  if (arguments.promote) RequireCheckout("--promote");
   const Campaign::Folder folder = Campaign::Folder::Open(arguments.folder);
   if (arguments.promote) {
     const std::string path =

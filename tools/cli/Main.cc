@@ -8,6 +8,7 @@
 
 #include "tools/cli/Command.h"
 #include "tools/cli/Process.h"
+#include "tools/cli/Workspace.h"
 
 namespace {
 
@@ -18,6 +19,10 @@ constexpr std::pair<const char*, Cli::Action (*)(CLI::App&)> kCommands[] = {
     {"bench", Cli::DefineBench},       {"validate", Cli::DefineValidate},
     {"faults", Cli::DefineFaults},     {"explore", Cli::DefineExplore},
 };
+
+// The others build the sources.
+constexpr std::string_view kPackagedCommands[] = {"check",   "replay", "minimize",
+                                                  "explain", "fuzz",   "findings"};
 
 Cli::ExitCode Run(int argc, char** argv) {
   CLI::App app("Checks the collector against a reference model.", "./testbed");
@@ -36,6 +41,8 @@ Cli::ExitCode Run(int argc, char** argv) {
       std::cerr << app.help();
       return Cli::ExitCode::kBadInput;
     }
+    const std::string& chosen = app.get_subcommands().front()->get_name();
+    if (std::ranges::count(kPackagedCommands, chosen) == 0) Cli::RequireCheckout(chosen);
     return actions.at(app.get_subcommands().front())(output);
   } catch (const CLI::Success& help) {
     app.exit(help);

@@ -5,11 +5,18 @@
 #include <cstdlib>
 #include <stdexcept>
 
+#include "models/runner/Finding.h"
 #include "tools/cli/Process.h"
 
 namespace Cli {
 
 namespace fs = std::filesystem;
+
+void RequireCheckout(const std::string& what) {
+  if (std::getenv(Models::kPackagedVariable) == nullptr) return;
+  throw std::runtime_error(what + " needs the project's sources, which this packaged test-bed " +
+                           "lacks; run it with ./testbed in a checkout");
+}
 
 Workspace::Workspace() {
   const char* const root = std::getenv("TESTBED_ROOT");

@@ -13,6 +13,9 @@ namespace Cli {
 
 inline constexpr std::array<const char*, 2> kBuilds = {"checked", "unchecked"};
 
+// Throws in the archive's test-bed, which has neither the sources nor Bazel.
+void RequireCheckout(const std::string& what);
+
 class Workspace {
  public:
   // The checkout is TESTBED_ROOT. If TESTBED_PROGRAMS is set, it is a folder of programs that are

@@ -52,14 +52,18 @@ Tree ReadWorkingTree(const fs::path& checkout) {
   return tree;
 }
 
-Tree ReadRevision(const fs::path& checkout, const std::string& revision) {
+std::string CommitOf(const fs::path& checkout, const std::string& revision) {
   Git(checkout, {"rev-parse", "--git-dir"});
   const Reply commit =
       Ask(checkout, {"git", "rev-parse", "--verify", "--end-of-options", revision + "^{commit}"});
   if (commit.exit_code != 0) throw std::runtime_error("\"" + revision + "\" names no commit");
+  return Split(commit.output, '\n').at(0);
+}
+
+Tree ReadRevision(const fs::path& checkout, const std::string& revision) {
   Cli::Scratch scratch;
   const fs::path archive = scratch.NewFolder() / "tree.tar";
-  Git(checkout, {"archive", "--output", archive, Split(commit.output, '\n').at(0)});
+  Git(checkout, {"archive", "--output", archive, CommitOf(checkout, revision)});
   const fs::path folder = scratch.NewFolder();
   const Reply unpacked = Ask(folder, {"tar", "-xf", archive});
   if (unpacked.exit_code != 0) throw std::runtime_error(unpacked.errors);

@@ -24,7 +24,8 @@ using Tree = std::map<std::string, File>;
 
 // Tracked and untracked files as they are now, less those that git ignores. Needs no repository.
 Tree ReadWorkingTree(const std::filesystem::path& checkout);
-// Throws std::runtime_error if `revision` names no commit.
+// These two throw std::runtime_error if `revision` names no commit.
+std::string CommitOf(const std::filesystem::path& checkout, const std::string& revision);
 Tree ReadRevision(const std::filesystem::path& checkout, const std::string& revision);
 // Everything in a folder, less Bazel's links to its outputs.
 Tree ReadFolder(const std::filesystem::path& folder);

@@ -47,10 +47,11 @@ const char* PartOfTestBed(std::string_view path) {
 
 Change FromPatch(const fs::path& checkout, const std::string& file, const std::string& base) {
   const std::string patch = Copy::ReadPatch(file == "-" ? "/dev/stdin" : file);
+  const std::string commit = base.empty() ? "" : Copy::CommitOf(checkout, base);
   const Copy::Tree before =
-      base.empty() ? Copy::ReadWorkingTree(checkout) : Copy::ReadRevision(checkout, base);
+      base.empty() ? Copy::ReadWorkingTree(checkout) : Copy::ReadRevision(checkout, commit);
   try {
-    return {before, Copy::Patched(before, patch), file, patch, base};
+    return {before, Copy::Patched(before, patch), file, patch, commit};
   } catch (const std::runtime_error& error) {
     throw std::runtime_error(file + ": " + error.what());
   }

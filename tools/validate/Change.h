@@ -17,7 +17,7 @@ struct Change {
   Copy::Tree after;
   std::string title;
   std::string patch = {};  // Empty if `after` is the working tree.
-  std::string base = {};   // The revision to which `patch` applies, if not the working tree.
+  std::string base = {};   // The commit to which `patch` applies, if not the working tree.
   std::vector<std::string> paths = {};
 
   // The numbers in `after` of a file's new and changed lines.

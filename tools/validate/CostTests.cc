@@ -16,13 +16,8 @@ constexpr CostTest kCostTests[] = {
     {"PoolManagerTest.CompactionAndDeathReturnPagesToTheOs", "memory"},
 };
 
-constexpr std::string_view kNeedMoving[] = {
-    "VerifierTest.CatchesBrokenMarkers",
-};
-
 }  // namespace
 
 std::span<const CostTest> CostTests() { return kCostTests; }
-std::span<const std::string_view> TestsThatNeedMoving() { return kNeedMoving; }
 
 }  // namespace Validate

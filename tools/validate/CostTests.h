@@ -16,8 +16,4 @@ struct CostTest {
 // Each bounds memory or a pause. Its failure is reported as a cost.
 std::span<const CostTest> CostTests();
 
-// Each sets its scene by moving an object. They are left out once the search has shown, on its own,
-// that the changed collector leaves objects in place.
-std::span<const std::string_view> TestsThatNeedMoving();
-
 }  // namespace Validate

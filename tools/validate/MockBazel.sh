@@ -9,7 +9,7 @@ source src/Code.cc
 program='
 trace() { printf "# Operations that held before the failure: 0\nversion 1\nbuild checked\nfailure %s\nnew r0 Node\n" "$1"; }
 failure=${fault:-}
-case $TESTBED_WAIVE in *footprint*) ;; *) failure=${cost:-$failure} ;; esac
+case $TESTBED_WAIVE in *"${check:-footprint}"*) ;; *) failure=${cost:-$failure} ;; esac
 case ${0##*/} in
   replay_*) [ -z "$failure" ] || { trace "$failure"; exit 1; } ;;
   memory) echo "{\"cpu_s\": 1, \"peak_mb\": ${megabytes:-10}, \"pause_max_ms\": 1, \"resident_mb\": 1}" ;;

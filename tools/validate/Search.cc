@@ -15,7 +15,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr char kExplorerLabel[] = "//properties/explore:explore";
 // It reports a finding as a property does.
 constexpr Cli::Stage kExploring = {"exhaustive search", kExplorer, Cli::Stage::kGoogleTest};
 
@@ -40,9 +39,6 @@ std::vector<std::string> TraceComparisons(const Change& change) {
 
 Cli::Workspace Build(Workshop& workshop, Side side, const SearchStage& stage) {
   const Cli::Stage& engine = EngineOf(stage);
-  if (&engine == &kExploring) {
-    return workshop.Build(side, {kExplorerLabel}, {.flavour = "release", .checked = false});
-  }
   std::vector<std::string> labels;
   for (const std::string& build : stage.builds) {
     labels.push_back("//tools/cli:" + engine.ProgramFor(build));
@@ -79,7 +75,7 @@ Cli::Process Search::Prepare(Side side, const SearchStage& stage, const Task& ta
       task.seed);
   process.environment[Models::kWaiverVariable] = ToText(waivers_);
   if (task.job.stage == &kExploring) {
-    process.arguments = {workspace.PathOf(kExplorer), "--bound=quick",
+    process.arguments = {process.arguments[0], "--bound=quick",
                          fmt::format("--shard={}", task.index),
                          fmt::format("--shards={}", TaskCount(stage))};
   }

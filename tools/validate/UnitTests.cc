@@ -30,38 +30,38 @@ std::vector<std::string> PatternsFor(const Change& change) {
   return {patterns.begin(), patterns.end()};
 }
 
-Copy::BuildOptions OptionsFor(const Change& change, const Waivers& waivers, Report& report) {
+Copy::BuildOptions OptionsFor(const Change& change, const Waivers& waivers,
+                              const std::set<std::string>& left_out) {
   Copy::BuildOptions options;
   // The scripts check what the headers let through, and one compiles the whole library.
   if (change.LibraryFiles(".cc").size() == change.paths.size()) {
     options.flags = {"--test_lang_filters=-sh", "--build_tests_only"};
   }
-  if (!waivers.empty()) {
+  if (!waivers.empty() && options.flags.empty()) {
     options.flags.push_back(
         fmt::format("--test_env={}={}", Models::kWaiverVariable, ToText(waivers)));
   }
-  if (waivers.contains(
-          std::string(Models::kCostNames[static_cast<size_t>(Models::Cost::kMoving)]))) {
-    options.flags.push_back(
-        fmt::format("--test_filter=-{}", fmt::join(TestsThatNeedMoving(), ":")));
-    report.warnings.push_back(
-        fmt::format("The {} unit tests that need an object to move were left out.",
-                    TestsThatNeedMoving().size()));
+  if (!left_out.empty()) {
+    options.flags.push_back(fmt::format("--test_filter=-{}", fmt::join(left_out, ":")));
   }
   return options;
 }
 
-Logs FailedBefore(Workshop& workshop, const Logs& failed, const Copy::BuildOptions& options) {
-  Copy::Folder& copy = workshop.Open(Side::kBefore);
-  workshop.Show("the failed tests, on the unchanged code");
+// Runs the programs that failed on another side's code.
+Logs Compare(Workshop& workshop, Side side, const Logs& failed, const Copy::BuildOptions& options) {
+  workshop.Show("the failed tests, without the change");
   std::vector<std::string> labels;
   for (const auto& [label, log] : failed) labels.push_back(label);
   try {
-    return copy.Test(labels, options);
-  } catch (const Copy::BuildError&) {
-    // One of them is new.
+    return workshop.Open(side).Test(labels, options);
+  } catch (const std::runtime_error&) {
+    // What cannot be built excuses nothing.
     return {};
   }
+}
+
+bool Shows(const Logs& logs, const std::string& label, const TestFailure& failure) {
+  return logs.contains(label) && std::ranges::count(FailuresIn(logs.at(label)), failure) != 0;
 }
 
 // From where that test began.
@@ -70,6 +70,84 @@ std::string PartOfLog(const std::string& log, const TestFailure& failure) {
   if (start == std::string::npos) return log;
   return log.substr(start, log.find("[ RUN      ] ", start + 1) - start);
 }
+
+class UnitTests {
+ public:
+  UnitTests(Workshop& workshop, const Waivers& waivers, Report& report)
+      : workshop_(workshop), waivers_(waivers), report_(report) {}
+
+  StageResult Run() {
+    // A crash hides the tests after it, so one that is excused is left out of another run.
+    for (size_t left_out = SIZE_MAX; left_out != left_out_.size() && !report_.fault;) {
+      left_out = left_out_.size();
+      RunOnce();
+    }
+    for (const auto& [name, asserts] : costs_) {
+      report_.costs.push_back({name, fmt::format("a unit test of {}", asserts)});
+    }
+    if (!need_moving_.empty()) {
+      report_.costs.push_back(
+          {fmt::format("{} unit tests that need an object to move", need_moving_.size()),
+           fmt::format("they fail with {} too", kUnmovingDesign)});
+    }
+    for (const std::string& name : older_) {
+      report_.warnings.push_back(fmt::format("The unchanged code fails {} too.", name));
+    }
+    if (report_.fault) {
+      report_.fault->summary = fmt::format("failed: {}", fmt::join(faults_, ", "));
+      result_.outcome = "unsafe";
+    }
+    return result_;
+  }
+
+ private:
+  void RunOnce() {
+    const Copy::BuildOptions options = OptionsFor(workshop_.GetChange(), waivers_, left_out_);
+    Copy::Folder& copy = workshop_.Open(Side::kAfter);
+    workshop_.Show("building and running the unit tests");
+    const Logs failed = copy.Test(PatternsFor(workshop_.GetChange()), options);
+    result_.covered.counts["test programs"] = copy.TestCount();
+    if (failed.empty()) return;
+
+    const Logs before = Compare(workshop_, Side::kBefore, failed, options);
+    // Only once the search has shown, on its own, that objects stay where they are.
+    const bool unmoving = waivers_.contains(
+        std::string(Models::kCostNames[static_cast<size_t>(Models::Cost::kMoving)]));
+    const Logs unmoved = unmoving ? Compare(workshop_, Side::kUnmoving, failed, options) : Logs();
+    for (const auto& [label, log] : failed) {
+      for (const TestFailure& failure : FailuresIn(log)) {
+        const std::string name = failure.name.empty() ? label : failure.name;
+        const Fault fault = {result_.title, name + " failed", PartOfLog(log, failure), std::nullopt,
+                             "tools/bazel test " + label};
+        const auto cost = std::ranges::find(CostTests(), name, &CostTest::name);
+        if (Shows(before, label, failure)) {
+          if (older_.insert(name).second && failure.name.empty()) {
+            report_.older_faults.push_back(fault);
+            result_.outcome = "failed before";
+          }
+        } else if (cost != CostTests().end() && !failure.crashed) {
+          costs_[name] = cost->asserts;
+        } else if (Shows(unmoved, label, failure) && !failure.name.empty()) {
+          need_moving_.insert(name);
+        } else {
+          faults_.insert(name);
+          if (!report_.fault) report_.fault = fault;
+        }
+        if (failure.crashed && !failure.name.empty()) left_out_.insert(name);
+      }
+    }
+  }
+
+  Workshop& workshop_;
+  const Waivers& waivers_;
+  Report& report_;
+  StageResult result_ = {"unit tests", "held"};
+  std::map<std::string, std::string_view> costs_;
+  std::set<std::string> faults_;
+  std::set<std::string> left_out_;
+  std::set<std::string> need_moving_;
+  std::set<std::string> older_;
+};
 
 }  // namespace
 
@@ -96,47 +174,7 @@ std::vector<TestFailure> FailuresIn(const std::string& log) {
 }
 
 StageResult RunUnitTests(Workshop& workshop, const Waivers& waivers, Report& report) {
-  StageResult result{"unit tests", "held"};
-  const Copy::BuildOptions options = OptionsFor(workshop.GetChange(), waivers, report);
-  Copy::Folder& copy = workshop.Open(Side::kAfter);
-  workshop.Show("building and running the unit tests");
-  const Logs failed = copy.Test(PatternsFor(workshop.GetChange()), options);
-  result.covered.counts["test programs"] = copy.TestCount();
-  if (failed.empty()) return result;
-
-  const Logs before = FailedBefore(workshop, failed, options);
-  std::vector<std::string> faults;
-  std::set<std::string> seen;
-  for (const auto& [label, log] : failed) {
-    for (const TestFailure& failure : FailuresIn(log)) {
-      const std::string name = failure.name.empty() ? label : failure.name;
-      const auto cost = std::ranges::find(CostTests(), name, &CostTest::name);
-      if (before.contains(label) &&
-          std::ranges::count(FailuresIn(before.at(label)), failure) != 0) {
-        report.warnings.push_back(fmt::format("The unchanged code fails {} too{}.", name,
-                                              name == label ? "" : ", in " + label));
-        // It hid the tests after it.
-        if (failure.crashed) {
-          report.older_faults.push_back({result.title, name + " crashed", PartOfLog(log, failure),
-                                         std::nullopt, "tools/bazel test " + label});
-          result.outcome = "failed before";
-        }
-      } else if (cost != CostTests().end() && !failure.crashed) {
-        if (!seen.insert(name).second) continue;
-        report.costs.push_back({name, fmt::format("a unit test of {}", cost->asserts)});
-      } else {
-        if (std::ranges::count(faults, name) == 0) faults.push_back(name);
-        if (report.fault) continue;
-        report.fault = {result.title, "", PartOfLog(log, failure), std::nullopt,
-                        "tools/bazel test " + label};
-      }
-    }
-  }
-  if (report.fault) {
-    report.fault->summary = fmt::format("failed: {}", fmt::join(faults, ", "));
-    result.outcome = "unsafe";
-  }
-  return result;
+  return UnitTests(workshop, waivers, report).Run();
 }
 
 }  // namespace Validate

@@ -117,6 +117,19 @@ TEST_F(Validate, ACheckOfCostIsACostAndHidesNoFault) {
               ContainsRegex("Verdict: unsafe.*a wrong count"));
 }
 
+TEST_F(Validate, ATestThatNeedsMovingIsExcusedOnlyIfNothingMoves) {
+  const std::string unmoving = "cost='structure it stayed put' check=moving ";
+  Copy::Tree tree = Copy::ReadFolder(checkout_);
+  tree["models/designs/no-compaction.patch"] = {
+      Models::ReadFile(PatchAdding(FailingTest("A.Moves")))};
+  Copy::WriteTree(tree, checkout_);
+  const Result result = Run({PatchAdding(unmoving + FailingTest("A.Moves")), "--rounds=0"});
+  EXPECT_EQ(result.exit_code, 0) << result.output;
+  EXPECT_THAT(result.output, HasSubstr("1 unit tests that need an object to move"));
+  EXPECT_EQ(Run({PatchAdding(unmoving + FailingTest("A.Other"))}).exit_code, 1);
+  EXPECT_EQ(Run({PatchAdding(FailingTest("A.Moves"))}).exit_code, 1);
+}
+
 TEST_F(Validate, AnyOtherTestOrACrashInATestOfCostIsUnsafe) {
   for (const std::string& lines :
        {FailingTest("Some.Test"), "test_log='[ RUN      ] " + std::string(kCostTest) + "'",

@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <stdexcept>
 #include <utility>
+
+#include "tools/copy/Patch.h"
 
 namespace Validate {
 
@@ -14,9 +17,15 @@ Workshop::Workshop(const Change& change, Progress progress)
 }
 
 Copy::Folder& Workshop::Open(Side side) {
-  if (std::exchange(side_, side) != side) {
+  if (side == side_) return copy_;
+  if (side == Side::kUnmoving) {
+    const auto design = change_.before.find(kUnmovingDesign);
+    if (design == change_.before.end()) throw std::runtime_error("the design is missing");
+    copy_.Sync(Copy::Patched(change_.before, design->second.contents));
+  } else {
     copy_.Sync(side == Side::kAfter ? change_.after : change_.before);
   }
+  side_ = side;
   return copy_;
 }
 

@@ -17,7 +17,12 @@
 
 namespace Validate {
 
-enum class Side : uint8_t { kBefore, kAfter };
+enum class Side : uint8_t {
+  kBefore,
+  kAfter,
+  kUnmoving,  // The unchanged code with kUnmovingDesign.
+};
+inline constexpr char kUnmovingDesign[] = "models/designs/no-compaction.patch";
 
 using Progress = std::function<void(const std::string& activity)>;
 
@@ -29,7 +34,8 @@ class Workshop {
   // this side's tree. Throws Copy::BuildError.
   Cli::Workspace Build(Side side, const std::vector<std::string>& labels,
                        const Copy::BuildOptions& options = {});
-  // For other uses of this side's tree, until the next call.
+  // For other uses of this side's tree, until the next call. Throws std::runtime_error if
+  // kUnmovingDesign is needed and does not apply.
   Copy::Folder& Open(Side side);
 
   [[nodiscard]] const Change& GetChange() const { return change_; }

@@ -18,6 +18,13 @@ bool DoStart(World& world, const Operands& operands) {
   return true;
 }
 
+bool DoYoung(World& world, const Operands& operands) {
+  if (world.Timeless() || world.CurrentPhase() != Phase::kIdle) return false;
+  StartYoungCycle(world);
+  if (operands[0] != 0 && !world.Failed()) RunUntil(world, MoveChoice::kNone, Phase::kIdle);
+  return true;
+}
+
 bool DoStep(World& world, const Operands& operands) {
   RunSteps(world, MoveChoice::kSparse, std::max<uint64_t>(operands[0], 1));
   return true;

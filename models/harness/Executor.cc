@@ -12,11 +12,11 @@ namespace {
 
 // Indexed by Opcode.
 constexpr Handler* kHandlers[] = {
-    DoNew,    DoStore,  DoLoad,  DoClear,  DoCopy,     DoDrop,   DoCollect,  DoStart,
-    DoStep,   DoUntil,  DoFrame, DoInsert, DoErase,    DoResize, DoTransfer, DoClone,
-    DoPoint,  DoBorrow, DoPut,   DoTake,   DoJunk,     DoWrite,  DoCompare,  DoCast,
-    DoExpire, DoActor,  DoArray, DoFit,    DoOversize, DoChain,  DoFan,      DoFill,
-    DoRoots,  DoLimit,  DoFail,  DoStress, DoExternal, DoCensus, DoNest,     DoScene,
+    DoNew,      DoStore,    DoLoad,   DoClear, DoCopy,    DoDrop,     DoCollect, DoStart, DoStep,
+    DoUntil,    DoFrame,    DoInsert, DoErase, DoResize,  DoTransfer, DoClone,   DoPoint, DoBorrow,
+    DoPut,      DoTake,     DoJunk,   DoWrite, DoCompare, DoCast,     DoExpire,  DoActor, DoArray,
+    DoFit,      DoOversize, DoChain,  DoFan,   DoFill,    DoRoots,    DoLimit,   DoFail,  DoStress,
+    DoExternal, DoCensus,   DoNest,   DoScene, DoYoung,
 };
 static_assert(std::size(kHandlers) == kOpcodes);
 

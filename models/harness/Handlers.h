@@ -19,7 +19,8 @@ Handler DoPoint, DoBorrow, DoPut, DoTake, DoJunk;
 // BulkHandlers.cc
 Handler DoArray, DoFit, DoOversize, DoChain, DoFan, DoFill, DoRoots;
 // CollectorHandlers.cc
-Handler DoCollect, DoStart, DoStep, DoUntil, DoFrame, DoLimit, DoFail, DoStress, DoExternal;
+Handler DoCollect, DoStart, DoYoung, DoStep, DoUntil, DoFrame, DoLimit, DoFail, DoStress,
+    DoExternal;
 // Census.cc
 Handler DoCensus;
 // Scene.cc

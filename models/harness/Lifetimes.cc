@@ -113,8 +113,10 @@ Value Lifetimes::ReadFromDying(const Subject& subject, size_t slot) {
 bool Lifetimes::CheckSurvivor(Id id) {
   world_.Note(Event::kDestructorSawSurvivor);
   const ModelObject& object = world_.model[id];
+  const bool other_cycle = world_.finishing_earlier_cycle ||
+                           (world_.pacer_chooses_cycle && world_.inspector.IsYoungCycle());
   const bool dying = object.seen_dying || object.fate == Fate::kGone ||
-                     (object.fate == Fate::kMustDie && !world_.finishing_earlier_cycle);
+                     (object.fate == Fate::kMustDie && !other_cycle);
   return !dying || world_.Fail(Oracle::kDangling, "a destructor can reach {}, which is dying",
                                world_.Name(id));
 }

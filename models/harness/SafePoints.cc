@@ -26,12 +26,14 @@ MovePolicy PolicyFor(const World& world, MoveChoice move) {
 
 bool IsIdle(const World& world) { return world.CurrentPhase() == Phase::kIdle; }
 
+bool KnowsTheStack(World& world) {
+  if (std::ranges::none_of(world.locals, &Local::vague)) return true;
+  world.Note(Event::kVagueStack);
+  return false;
+}
+
 void BeginModelCycle(World& world) {
-  if (std::ranges::any_of(world.locals, &Local::vague)) {
-    world.Note(Event::kVagueStack);
-  } else {
-    world.model.BeginCycle();
-  }
+  if (KnowsTheStack(world)) world.model.BeginCycle();
   std::ranges::replace(world.taints, Taint::kUntilNextCycle, Taint::kUntilCycleEnds);
 }
 
@@ -96,6 +98,11 @@ class SafePoint {
       return world_.Fail(Oracle::kAccounting, "collections rose by {}, not {}",
                          after.collections - before_.collections, cycles);
     }
+    const uint64_t young = after.young_collections - before_.young_collections;
+    if (young > cycles || (cycles == 1 && (young == 1) != world_.inspector.IsYoungCycle())) {
+      return world_.Fail(Oracle::kAccounting, "young_collections rose by {} in {} cycles", young,
+                         cycles);
+    }
     const uint64_t moved = after.moved_objects - before_.moved_objects;
     const size_t unseen = walk.untracked + after.live_objects - walk.visited;
     if (moved < walk.moved || (cycles < 2 && moved > walk.moved + unseen)) {
@@ -117,6 +124,7 @@ class SafePoint {
 void StartCycleIfIdle(World& world, MoveChoice move) {
   if (!IsIdle(world)) return;
   BeginModelCycle(world);
+  world.model.Age();
   world.inspector.StartCycle(PolicyFor(world, move));
   if (IsIdle(world)) world.Fail(Oracle::kProgress, "no cycle starts");
 }
@@ -154,6 +162,7 @@ void CollectInOnePause(World& world, MoveChoice move, StackChoice stack) {
     Memory::Collect(
         {.scan_stack = stack == StackChoice::kScan, .move_all = policy == MovePolicy::kAll});
   }
+  world.model.Age();
   if (!IsIdle(world)) world.Fail(Oracle::kProgress, "Collect returned in mid-cycle");
 
   // Over two cycles an object can move away and back.
@@ -241,13 +250,29 @@ void RunUntil(World& world, MoveChoice move, Phase phase) {
   safe_point.Finish({.leaves_markers = true}, IsIdle(world) ? 1 : 0);
 }
 
+void StartYoungCycle(World& world) {
+  SafePoint safe_point(world);
+  if (world.Failed()) return;
+  if (KnowsTheStack(world)) world.model.BeginYoungCycle();
+  world.model.Age();
+  world.inspector.StartYoungCycle();
+  if (IsIdle(world)) {
+    world.Fail(Oracle::kProgress, "no young cycle starts");
+  } else if (!world.inspector.IsYoungCycle() && world.inspector.FailedAllocations() == 0) {
+    world.Fail(Oracle::kProgress, "a full cycle starts in place of a young one");
+  }
+  safe_point.Finish({.leaves_markers = true}, 0);
+}
+
 void RunFrame(World& world, Budget budget) {
   if (world.Timeless()) return RunSteps(world, MoveChoice::kAll, 1);
   const bool was_idle = IsIdle(world);
   SafePoint safe_point(world);
   if (world.Failed()) return;
   if (was_idle) BeginModelCycle(world);
+  world.pacer_chooses_cycle = was_idle;
   PublicStep(world, budget);
+  world.pacer_chooses_cycle = false;
   if (was_idle && IsIdle(world) && !safe_point.Stepped()) {
     CancelModelCycle(world);
     if (world.options.stress.always_collect) {
@@ -256,6 +281,8 @@ void RunFrame(World& world, Budget budget) {
     safe_point.Finish({.leaves_markers = true}, 0);
     return;
   }
+  if (was_idle) world.model.Age();
+  if (was_idle && world.inspector.IsYoungCycle()) CancelModelCycle(world);
   ++world.outcome.coverage.steps;
   if (budget == Budget::kUnlimited && !IsIdle(world)) {
     world.Fail(Oracle::kProgress, "Step() left its cycle unfinished");

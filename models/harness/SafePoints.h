@@ -12,6 +12,8 @@ void RunCollect(World& world, MoveChoice move, StackChoice stack);
 void RunSteps(World& world, MoveChoice move, size_t units);
 void RunUntil(World& world, MoveChoice move, Phase phase);
 
+void StartYoungCycle(World& world);  // There must be no cycle under way.
+
 // The public Step, which does what the pacer says is due.
 void RunFrame(World& world, Budget budget);
 

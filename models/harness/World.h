@@ -113,6 +113,7 @@ struct World {
   bool injecting_failures = false;
   bool in_safe_point = false;
   bool finishing_earlier_cycle = false;  // The model's verdicts are for the cycle after this one.
+  bool pacer_chooses_cycle = false;      // They are for a full cycle, which it may not start.
   bool ending = false;                   // The heap is being destroyed.
 
   size_t operation = 0;

@@ -87,6 +87,7 @@ constexpr Row kExternal = {Number("megabytes", 15, 65536)};
 constexpr Row kNest = {kTo, kObject, kSlot, Option("marking", kNoYesNames)};
 constexpr Row kScene = {Choice("name", kSceneNames), Number("size", 255, 100'000),
                         Rare(Option("large", kNoYesNames))};
+constexpr Row kYoung = {Option("finish", kNoYesNames)};
 
 // The rows and weights of a released version are fixed: stored bytes depend on them.
 constexpr OperationInfo kOperations[] = {
@@ -103,7 +104,7 @@ constexpr OperationInfo kOperations[] = {
     {"fan", 1, kChain},         {"fill", 1, kFill},         {"roots", 1, kRoots},
     {"limit", 1, kLimit},       {"fail", 1, kFail},         {"stress", 1, kStress},
     {"external", 1, kExternal}, {"census", 1, {}},          {"nest", 1, kNest},
-    {"scene", 1, kScene},
+    {"scene", 1, kScene},       {"young", 8, kYoung},
 };
 static_assert(std::size(kOperations) == kOpcodes);
 

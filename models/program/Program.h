@@ -56,8 +56,9 @@ enum class Opcode : uint8_t {
   kCensus,
   kNest,
   kScene,
+  kYoung,
 };
-inline constexpr size_t kOpcodes = static_cast<size_t>(Opcode::kScene) + 1;
+inline constexpr size_t kOpcodes = static_cast<size_t>(Opcode::kYoung) + 1;
 
 // Operands in the order of the operation's table row. Those beyond the row are 0.
 inline constexpr size_t kMaxOperands = 6;

@@ -8,7 +8,7 @@ namespace Models {
 
 void Model::Reset() {
   if (objects_.empty()) objects_.resize(1);
-  last_ = kNull;
+  last_ = last_old_ = kNull;
   registers = {};
   extra_roots.clear();
 }
@@ -37,15 +37,27 @@ void Model::SafePoint() {
   for (Id id = 1; id <= last_; ++id) {
     if (objects_[id].fate == Fate::kMustLive) objects_[id].fate = Fate::kMayDie;
   }
-  for (size_t i = 0; i < kFirstWeak; ++i) Keep(registers[i]);
-  for (const Id id : extra_roots) Keep(id);
-  KeepEverythingPending();
+  for (size_t i = 0; i < kFirstWeak; ++i) Raise(registers[i], Fate::kMustLive);
+  for (const Id id : extra_roots) Raise(id, Fate::kMustLive);
+  SpreadFromPending(Fate::kMustLive);
 }
 
 void Model::BeginCycle() {
   for (Id id = 1; id <= last_; ++id) {
     if (objects_[id].fate == Fate::kMayDie) objects_[id].fate = Fate::kMustDie;
   }
+}
+
+void Model::BeginYoungCycle() {
+  for (Id id = 1; id <= last_; ++id) {
+    if (objects_[id].fate != Fate::kMayDie) continue;
+    if (id > last_old_) {
+      objects_[id].fate = Fate::kMustDie;
+    } else {
+      pending_.push_back(id);
+    }
+  }
+  SpreadFromPending(Fate::kMayDie);
 }
 
 void Model::EndCycle() {
@@ -62,8 +74,8 @@ void Model::CancelCycle() {
 }
 
 void Model::Revive(Id id) {
-  Keep(id);
-  KeepEverythingPending();
+  Raise(id, Fate::kMustLive);
+  SpreadFromPending(Fate::kMustLive);
 }
 
 Census Model::CountUpTo(Fate fate) const {
@@ -76,21 +88,21 @@ Census Model::CountUpTo(Fate fate) const {
   return census;
 }
 
-void Model::Keep(Id id) {
+void Model::Raise(Id id, Fate least) {
   if (id == kNull) return;
   Fate& fate = objects_[id].fate;
-  if (fate == Fate::kMustLive || fate == Fate::kGone) return;
-  fate = Fate::kMustLive;
+  if (fate <= least || fate == Fate::kGone) return;
+  fate = least;
   pending_.push_back(id);
 }
 
-void Model::KeepEverythingPending() {
+void Model::SpreadFromPending(Fate least) {
   while (!pending_.empty()) {
     const ModelObject& object = objects_[pending_.back()];
     pending_.pop_back();
-    Keep(object.storage);
+    Raise(object.storage, least);
     if (RulesOf(object.type).weak_slots) continue;
-    for (const Id target : object.slots) Keep(target);
+    for (const Id target : object.slots) Raise(target, least);
   }
 }
 

@@ -4,7 +4,8 @@
 //
 // It does not predict when an unreachable object dies. It gives bounds. An object must live until
 // it has been unreachable at a safe point; and it must be gone by the end of any cycle that began
-// while it was unreachable, unless the program got it back meanwhile.
+// while it was unreachable, unless the program got it back meanwhile. A young cycle need take only
+// what was made since the cycle before it began, and that no older object reaches, even a dead one.
 
 #include <array>
 #include <cstddef>
@@ -64,6 +65,9 @@ class Model {
   void SafePoint();
   // Follows SafePoint. Whatever is unreachable now must die in this cycle.
   void BeginCycle();
+  void BeginYoungCycle();
+  // Some cycle has begun, so every object is old to the next.
+  void Age() { last_old_ = last_; }
   void EndCycle();
   // Undoes BeginCycle: the collector found that none was due.
   void CancelCycle();
@@ -78,11 +82,13 @@ class Model {
   std::vector<Id> extra_roots;
 
  private:
-  void Keep(Id id);
-  void KeepEverythingPending();
+  // Makes a fate no worse than `least`: of one object, and of all that the pending ones reach.
+  void Raise(Id id, Fate least);
+  void SpreadFromPending(Fate least);
 
   std::vector<ModelObject> objects_;  // Entry 0, and those after last_, are unused.
   Id last_ = kNull;
+  Id last_old_ = kNull;
   std::vector<Id> pending_;
 };
 

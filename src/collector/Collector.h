@@ -1,30 +1,44 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
+#include <optional>
 
 #include "collector/Cycle.h"
+#include "collector/Handshake.h"
 #include "collector/Heap.h"
+#include "collector/Mutator.h"
 #include "collector/Pacer.h"
 #include "memory/ICollector.h"
 
 namespace Memory::Internal {
 
-// Turns safe points into work on cycles, and keeps the thread's inline state in step with them.
+class Turn;
+
+// What a thread's inline state is made from. The defaults send everything to a slow path.
+struct HeapView {
+  Word open_bit = 0;
+  Word birth_bits = 0;
+  std::uint64_t epoch = 0;
+  bool marking = true;
+  bool has_markers = true;
+};
+
+// One heap, as its threads see it: turns their safe points into work on cycles.
 class Collector final : public ICollector {
  public:
-  // Becomes this thread's collector until it is destroyed. `tuning` is null outside tests.
+  // `tuning` is null outside tests.
   Collector(const Options& options, const Tuning* tuning);
-  ~Collector();
   Collector(const Collector&) = delete;
   Collector& operator=(const Collector&) = delete;
 
-  static Collector& Current() { return current != nullptr ? *current : MakeDefault(); }
-  // This thread's collector, or one of the scopes around it, that satisfies `matches`; or null.
-  template <class Predicate>
-  static Collector* Find(const Predicate& matches) {
-    Collector* collector = current;
-    while (collector != nullptr && !matches(*collector)) collector = collector->outer_;
-    return collector;
+  // Built on first use, and never destroyed.
+  static Collector& Default();
+  // The calling thread's running membership. The first thread to ask with none joins the default
+  // heap until it exits; for any other that is an error.
+  static Mutator& Self() {
+    Mutator* self = Mutator::Innermost();
+    return self != nullptr && !self->IsBlocked() ? *self : JoinByUse();
   }
 
   void Collect(CollectOptions options) override;
@@ -34,47 +48,59 @@ class Collector final : public ICollector {
   std::vector<TypeStats> GetTypeStats() override;
   VerifyResult Verify() override;
   void Configure(const Options& options) override;
-  [[nodiscard]] Options GetOptions() const override { return options_; }
-  void ReportExternalBytes(std::ptrdiff_t change) override { pacer_.ReportExternal(change); }
+  [[nodiscard]] Options GetOptions() const override;
+  void ReportExternalBytes(std::ptrdiff_t change) override;
 
   // Safe points for the Inspector.
   void Collect(bool scan_stack, MovePolicy policy);
-  void StartCycle(MovePolicy policy);
+  void StartCycle(const CyclePlan& plan);
   void StepWork(std::uint64_t units);
 
-  Accessor* Allocate(const TypeInfo& type, bool is_array, std::size_t capacity);
-  void Abandon(Accessor& block);
+  // Destroys every object. The calling thread must be the only member.
+  void End();
+  // Runs `body` with the world stopped, and tells it whether every object's members can be read.
+  void Inspect(Callback<bool> body);
+  void RequestCycle();
 
   Heap& GetHeap() { return heap_; }
   Cycle& GetCycle() { return cycle_; }
+  Handshake& GetHandshake() { return handshake_; }
+  [[nodiscard]] HeapView View() const;
   [[nodiscard]] std::uint64_t WorkDone() const { return work_done_; }
 
  private:
-  static Collector& MakeDefault();
+  friend class Turn;
 
-  bool EnterSafePoint();
-  std::optional<CyclePlan> DueCycle();
-  void StepFor(std::optional<std::chrono::nanoseconds> time);
-  Budget BudgetFor(Clock::time_point start, std::chrono::nanoseconds time);
-  void Pause(bool scan_stack, Callback<Clock::time_point> work);
-  void Begin(const CyclePlan& plan);
-  void Advance(Budget& budget);
-  void Finish();
-  void Attach();
-  void Publish();
+  static Mutator& JoinByUse();
 
-  [[gnu::tls_model("initial-exec")]] static constinit thread_local Collector* current;
+  Mutator* EnterSafePoint(Address lowest);
+  void CollectFrom(Address lowest, bool scan_stack, MovePolicy policy);
+  void Apply(const Options& options);
+  void UpdateView();
+  std::optional<CyclePlan> DueCycle() const;
+  void StepFrom(Address lowest, std::optional<std::chrono::nanoseconds> time);
+  void StepFully(Mutator& self, Address lowest, std::optional<std::chrono::nanoseconds> time);
 
   Heap heap_;
   Cycle cycle_;
+  const Stress environment_stress_;
+
+  // Under the heap's lock.
   Pacer pacer_;
   Options options_;
-  const Stress environment_stress_;
   Stress stress_;
   Stats stats_;
-  std::uint64_t work_done_ = 0;
-  Collector* const outer_;
-  const unsigned outer_safe_points_off_;
+  HeapView view_;
+  bool in_cycle_ = false;
+
+  std::atomic<std::uint64_t> work_done_ = 0;
+  std::atomic<const Mutator*> turn_holder_ = nullptr;
+  Turn* turn_ = nullptr;  // For its holder alone.
+  alignas(kCacheLine) Handshake handshake_;
+  // No cycle is under way or due, and nothing but allocation or time can make one due.
+  alignas(kCacheLine) std::atomic<bool> calm_ = false;
 };
+
+[[noreturn]] void ReportBlocked();
 
 }  // namespace Memory::Internal

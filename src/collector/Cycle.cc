@@ -1,5 +1,7 @@
 #include "collector/Cycle.h"
 
+#include <mutex>
+
 #include "collector/RootLeaks.h"
 
 namespace Memory::Internal {
@@ -7,17 +9,30 @@ namespace Memory::Internal {
 void Cycle::Begin(const CyclePlan& plan) {
   plan_ = plan;
   moves_cancelled_ = false;
-  root_count_ = 0;
-  heap_.pools.BeginMarking();
+  root_count_ = cells_walked_ = 0;
+  heap_.pools.BeginMarking(plan.young);
+  heap_.open_log.BeginEpoch(plan.young);
   heap_.sightings.BeginEpoch();
   marker_.Begin();
   evacuator_.Begin(plan.policy, plan.force_update);
-  stack_.OpenNamed(marker_);
+  stack_.OpenNamed(marker_, opener_);
   heap_.open_pins.ForEachTarget([&](Cell& cell) {
-    marker_.Shade(cell.bits);
-    if (HasTarget(cell.bits)) marker_.Open(BlockOf(cell.bits));
+    marker_.Shade(cell);
+    if (HasTarget(cell.Bits())) opener_.Open(BlockOf(cell.Bits()));
   });
   phase_ = Phase::kRoots;
+}
+
+bool Cycle::NeedsStoppedWorld() const {
+  if (phase_ != Phase::kMove) return phase_ <= Phase::kWeak;
+  return !moves_cancelled_ && (evacuator_.HasSources() || plan_.force_update);
+}
+
+CycleReport Cycle::Report() const {
+  return {.external_bytes = external_bytes_,
+          .emptied_bytes = plan_.force_update ? 0 : evacuator_.EmptiedBytes(),
+          .revisits = marker_.Rescans() + cells_walked_ / 4,
+          .toll = destroyer_.GetToll()};
 }
 
 void Cycle::Advance(Budget& budget) {
@@ -54,13 +69,16 @@ bool Cycle::WalkCells(std::initializer_list<CellTable*> tables, Budget& budget,
   while (!budget.IsSpent()) {
     if (Cell* cell = cell_cursor_.Next()) {
       constexpr std::ptrdiff_t kLookAhead = 16;
-      if (cell_cursor_.segment->unused - cell > kLookAhead && HasTarget(cell[kLookAhead].bits)) {
-        PrefetchHeader(cell[kLookAhead].bits);
+      if (cell_cursor_.segment->unused - cell > kLookAhead && HasTarget(cell[kLookAhead].Bits())) {
+        PrefetchHeader(cell[kLookAhead].Bits());
       }
-      if (HasTarget(cell->bits)) visit(*cell, tables.begin()[tables_begun_ - 1]->Kind());
+      if (HasTarget(cell->Bits())) visit(*cell, tables.begin()[tables_begun_ - 1]->Kind());
+      ++cells_walked_;
       budget.Spend(1, 8);
     } else if (tables_begun_ < tables.size()) {
-      cell_cursor_ = tables.begin()[tables_begun_++]->Begin();
+      // A cell that was assigned before the last cycle began has an old target.
+      const std::uint64_t since = plan_.young ? heap_.pools.Epoch() - 1 : 0;
+      cell_cursor_ = tables.begin()[tables_begun_++]->Begin(since);
     } else {
       tables_begun_ = 0;
       return true;
@@ -72,10 +90,10 @@ bool Cycle::WalkCells(std::initializer_list<CellTable*> tables, Budget& budget,
 bool Cycle::ShadeRoots(Budget& budget) {
   return WalkCells({&heap_.roots, &heap_.pins}, budget, [&](Cell& cell, CellKind kind) {
     ++root_count_;
-    if (kind == CellKind::kRoot && IsHeldInHeap(heap_, cell)) {
+    if (kind == CellKind::kRoot && !plan_.young && IsHeldInHeap(heap_, cell)) {
       roots_put_off_ = true;
     } else {
-      marker_.Shade(cell.bits);
+      marker_.Shade(cell);
     }
   });
 }
@@ -89,13 +107,13 @@ bool Cycle::Mark(Budget& budget) {
     shading_put_off_roots_ = true;
   }
   if (shading_put_off_roots_) {
-    const auto shade = [&](Cell& cell, CellKind /*kind*/) { marker_.Shade(cell.bits); };
+    const auto shade = [&](Cell& cell, CellKind /*kind*/) { marker_.Shade(cell); };
     shading_put_off_roots_ = !WalkCells({&heap_.roots}, budget, shade);
     return false;
   }
   heap_.pools.EndMarking();
   external_bytes_ = marker_.TakeExternalBytes();
-  next_to_sweep_ = heap_.pools.FirstPool();
+  next_to_sweep_ = heap_.pools.FirstCondemned();
   destroyer_.Begin(next_to_sweep_);
   return true;
 }
@@ -104,16 +122,17 @@ bool Cycle::Mark(Budget& budget) {
 bool Cycle::SettleCells(Budget& budget) {
   return WalkCells({&heap_.weak, &heap_.pins, &heap_.open_pins}, budget,
                    [&](Cell& cell, CellKind kind) {
-                     cell.bits = heap_.Refresh(cell.bits);
-                     if (kind == CellKind::kPin && HasTarget(cell.bits)) {
-                       BlockOf(cell.bits).Set(Accessor::kPinned);
+                     cell.Set(heap_.Refresh(cell.Bits()));
+                     if (kind == CellKind::kPin && HasTarget(cell.Bits())) {
+                       BlockOf(cell.Bits()).Set(Accessor::kPinned);
                      }
                    });
 }
 
 bool Cycle::Sweep(Budget& budget) {
   while (next_to_sweep_ != nullptr && !budget.IsSpent()) {
-    Pool& pool = *std::exchange(next_to_sweep_, PoolList::Next(*next_to_sweep_));
+    const std::lock_guard lock(heap_.pools.Lock());
+    Pool& pool = *std::exchange(next_to_sweep_, heap_.pools.NextCondemned(*next_to_sweep_));
     if (heap_.pools.Sweep(pool)) evacuator_.Consider(pool);
     budget.Spend(1, Budget::kEffortBetweenReadings);
   }
@@ -125,7 +144,7 @@ bool Cycle::Move(Budget& budget) {
     evacuator_.Cancel();
     return true;
   }
-  if (evacuator_.HasSources()) stack_.PinNamed();
+  if (evacuator_.HasSources() || (plan_.force_update && evacuator_.HasMoved())) stack_.PinNamed();
   if (!evacuator_.Run(budget)) return false;
   if (plan_.force_update) evacuator_.ForceUpdate(budget);
   return true;
@@ -133,10 +152,14 @@ bool Cycle::Move(Budget& budget) {
 
 bool Cycle::Release(Budget& budget) {
   while (!budget.IsSpent()) {
-    bool released =
-        heap_.pools.Supply().ReleaseSome(plan_.spare_bytes) != 0 || marker_.ReleaseSome();
-    heap_.ForEachTable(
-        [&](CellTable& table) { released = released || table.ReleaseSpareSegment(); });
+    const std::lock_guard lock(heap_.pools.Lock());
+    bool released = heap_.pools.Supply().ReleaseSome(plan_.spare_bytes) != 0;
+    // The next young cycle is soon, and will want the same lists again.
+    if (!plan_.young) {
+      released = released || marker_.ReleaseSome() || heap_.open_log.ReleaseSome();
+      heap_.ForEachTable(
+          [&](CellTable& table) { released = released || table.ReleaseSpareSegment(); });
+    }
     if (!released) return true;
     budget.Spend(1, Budget::kEffortBetweenReadings);
   }

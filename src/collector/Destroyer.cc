@@ -43,7 +43,10 @@ void Destroyer::PrepareBatch(Budget& budget) {
   }
   for (prepared_ = cursor_; prepared_ < end && effort_ < Budget::kEffortBetweenReadings;) {
     const Accessor& block = Accessor::At(prepared_);
-    if (IsDying(block) && !block.Type().is_array) block.Trace(*this);
+    if (IsDying(block) && !block.Type().is_array) {
+      heap_.sightings.Renew(block);
+      block.Trace(*this);
+    }
     prepared_ = block.End();
   }
   Flush();
@@ -56,6 +59,7 @@ bool Destroyer::DestroySome(Accessor& object) {
   if (count == 0) return true;
   const ManagedType& type = object.Type();
   if (type.is_array) {
+    heap_.sightings.RenewElement(object, count - 1);
     object.Trace(*this, count - 1, 1);
     Flush();
     --object.Array().size;
@@ -67,8 +71,8 @@ bool Destroyer::DestroySome(Accessor& object) {
 bool Destroyer::Run(Budget& budget) {
   while (pool_ != nullptr && !budget.IsSpent()) {
     if (cursor_ == 0) {
-      const bool has_dying =
-          HasDestructors(pool_->space) && Marks::Count(*pool_) != pool_->census.Blocks();
+      const bool has_dying = HasDestructors(pool_->space) &&
+                             heap_.pools.CountSurvivors(*pool_) != pool_->census.Blocks();
       cursor_ = prepared_ = has_dying ? pool_->begin : pool_->end;
       budget.Spend(1, 64);
     }
@@ -84,7 +88,7 @@ bool Destroyer::Run(Budget& budget) {
       cursor_ = block.End();
     }
     if (cursor_ < pool_->end) break;
-    pool_ = PoolList::Next(*pool_);
+    pool_ = heap_.pools.NextCondemned(*pool_);
     cursor_ = 0;
   }
   toll_.owned_bytes += TakeOwnedBytes();

@@ -11,7 +11,7 @@ namespace Memory::Internal {
 // other dying objects read null. Dead headers and markers stay in place until it has finished.
 class Destroyer final : private Reflection::Tracer {
  public:
-  explicit Destroyer(Heap& heap) : heap_(heap) {}
+  explicit Destroyer(Heap& heap) : Tracer(/*fetches_storage=*/true), heap_(heap) {}
 
   // Takes the pools from `first` on.
   void Begin(Pool* first);

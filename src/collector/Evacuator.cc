@@ -35,6 +35,7 @@ void Evacuator::Begin(MovePolicy policy, bool force_update) {
   moved_before_ = moved_objects_;
   std::ranges::fill(totals_, Totals{});
   emptied_ = {};
+  emptied_bytes_ = 0;
 }
 
 void Evacuator::Consider(Pool& pool) {
@@ -73,6 +74,8 @@ bool Evacuator::Move(Accessor& object, std::size_t size, Budget& budget) {
   const MoveKind kind =
       count != 0 ? Reflection::MoveKindOf(type, object.Element(0)) : MoveKind::kBytes;
   if (kind == MoveKind::kStaysPut) return true;
+  // A move constructor reaches the object's pointers with no barrier.
+  if (kind != MoveKind::kBytes) opener_.Open(object);
   Accessor* copy = heap_.pools.AllocateCopy(object, size);
   if (copy == nullptr) return false;
 
@@ -81,14 +84,30 @@ bool Evacuator::Move(Accessor& object, std::size_t size, Budget& budget) {
   Reflection::Relocate(type, kind, copy->Element(0), object.Element(0), count);
   heap_.shell = heap_.shell_copy = nullptr;
   heap_.pools.TurnIntoMarker(object, size, *copy);
+  if (kind == MoveKind::kBytes) {
+    Poison(object.Payload(), size - kHeaderSize);
+  } else {
+    shells_[shell_count_++] = {&object, static_cast<std::uint32_t>(count), copy->TypeIndex(), kind};
+  }
   ++moved_objects_;
   if (kChecked) CheckNoPointerToOldBlock(*copy, object, size, heap_.sightings.Epochs());
   budget.Spend(1, size / kGranule + (kind == MoveKind::kBytes ? 4 : 64 * count));
   return true;
 }
 
+void Evacuator::DestroyShells() {
+  for (const Shell& shell : std::span(shells_).first(std::exchange(shell_count_, 0))) {
+    const ManagedType& type = TypeTable::At(shell.type_index);
+    const Address first =
+        type.is_array ? shell.marker->Begin() + type.fixed_size : shell.marker->Payload();
+    Reflection::DestroyShells(*type.info, shell.kind, reinterpret_cast<void*>(first), shell.count);
+    Poison(shell.marker->Payload(), shell.marker->MarkerSize() - kHeaderSize);
+  }
+}
+
 bool Evacuator::Run(Budget& budget) {
-  while (HasSources() && !budget.IsSpent()) {
+  const auto may_go_on = [&] { return !budget.IsSpent() && shell_count_ < shells_.size(); };
+  while (HasSources() && may_go_on()) {
     if (source_ == nullptr) {
       Pool& pool = *waiting_.Pop();
       budget.Spend(1, 16);
@@ -98,8 +117,9 @@ bool Evacuator::Run(Budget& budget) {
       }
       source_ = &pool;
       cursor_ = pool.begin;
+      emptied_bytes_ += pool.end - pool.begin;
     }
-    while (cursor_ < source_->end && !budget.IsSpent()) {
+    while (cursor_ < source_->end && may_go_on()) {
       Accessor& block = Accessor::At(cursor_);
       const std::size_t size = block.Size();
       if (!block.IsObject() || block.Has(Accessor::kPinned) || Move(block, size, budget)) {
@@ -114,7 +134,7 @@ bool Evacuator::Run(Budget& budget) {
     }
     if (cursor_ == source_->end) emptied_.PushBack(*std::exchange(source_, nullptr));
   }
-  return !HasSources();
+  return !HasSources() && !HasShells();
 }
 
 void Evacuator::UpdateMembers(Budget& budget) {
@@ -124,7 +144,7 @@ void Evacuator::UpdateMembers(Budget& budget) {
   heap_.pools.ForEachPool([&](const Pool& pool) {
     budget.Spend(pool.census.objects, 0);
     pool.ForEachBlock([&](Accessor& block) {
-      if (block.IsObject() && block.Type().info->traits.holds_pointers) block.Trace(updater);
+      if (block.IsObject() && block.Type().holds_pointers) block.Trace(updater);
       // It outlasts the markers that are about to be freed, so it must not lead through them.
       if (block.IsMarker() && block.IsKept()) block.Keep(block.Current());
     });
@@ -136,8 +156,9 @@ void Evacuator::ForceUpdate(Budget& budget) {
   heap_.pools.Flush();
   if (HasMoved()) {
     heap_.ForEachTable([](const CellTable& table) {
-      table.ForEachTarget([](Cell& cell) { cell.bits = Forward(cell.bits); });
+      table.ForEachTarget([](Cell& cell) { cell.Set(Forward(cell.Bits())); });
     });
+    heap_.open_log.FollowMarkers();
     UpdateMembers(budget);
   }
   while (Pool* pool = emptied_.Pop()) {

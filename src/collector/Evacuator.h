@@ -1,17 +1,19 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
 #include "collector/Budget.h"
 #include "collector/Heap.h"
+#include "collector/Opener.h"
 
 namespace Memory::Internal {
 
 // Moves the objects out of sparse pools, leaving a marker for each.
 class Evacuator {
  public:
-  explicit Evacuator(Heap& heap) : heap_(heap) {}
+  Evacuator(Heap& heap, Opener& opener) : heap_(heap), opener_(opener) {}
 
   void Begin(MovePolicy policy, bool force_update);
 
@@ -21,8 +23,12 @@ class Evacuator {
     return source_ != nullptr || waiting_.Front() != nullptr;
   }
 
-  // What the stack names must have been pinned in this safe point.
+  // What the stack names must have been pinned since the world stopped. True when no source and no
+  // shell is left.
   bool Run(Budget& budget);
+  // What move constructors left behind. They must be destroyed before the safe point ends.
+  [[nodiscard]] bool HasShells() const { return shell_count_ != 0; }
+  void DestroyShells();
   void Cancel() {
     waiting_ = {};
     source_ = nullptr;
@@ -33,6 +39,7 @@ class Evacuator {
 
   [[nodiscard]] bool HasMoved() const { return moved_objects_ != moved_before_; }  // Since Begin.
   [[nodiscard]] std::uint64_t MovedObjects() const { return moved_objects_; }
+  [[nodiscard]] std::size_t EmptiedBytes() const { return HasMoved() ? emptied_bytes_ : 0; }
 
  private:
   [[nodiscard]] bool IsWorthMoving(Space space) const;
@@ -45,7 +52,15 @@ class Evacuator {
     std::size_t occupied = 0;
   };
 
+  struct Shell {
+    const Accessor* marker;
+    std::uint32_t count;
+    std::uint16_t type_index;
+    Reflection::MoveKind kind;
+  };
+
   Heap& heap_;
+  Opener& opener_;
   MovePolicy policy_ = MovePolicy::kNone;
   bool force_update_ = false;
   Totals totals_[Detail::kSpaceCount];
@@ -55,6 +70,9 @@ class Evacuator {
   Address cursor_ = 0;
   std::uint64_t moved_objects_ = 0;
   std::uint64_t moved_before_ = 0;
+  std::size_t emptied_bytes_ = 0;
+  std::size_t shell_count_ = 0;
+  std::array<Shell, 1024> shells_;
 };
 
 }  // namespace Memory::Internal

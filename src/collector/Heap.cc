@@ -10,12 +10,13 @@ constinit std::atomic<Word> next_batch = 1;
 
 }  // namespace
 
-Heap::Heap(const Tuning& tuning, bool own_serials)
-    : pools(tuning),
+Heap::Heap(const Tuning& tuning, bool own_serials, ICollector& owner)
+    : pools(tuning, owner),
       roots(pools, CellKind::kRoot),
       pins(pools, CellKind::kPin),
       open_pins(pools, CellKind::kPin),
       weak(pools, CellKind::kWeak),
+      open_log(pools),
       sightings(pools),
       serial_limit_(own_serials ? Accessor::kMaxSerial + 1 : next_serial_) {}
 
@@ -26,7 +27,7 @@ Word Heap::SerialOf(Accessor& object) {
     serial_limit_ = next_serial_ + kSerialsPerBatch;
   }
   if (next_serial_ >= Accessor::kMaxSerial) {
-    Fatal({"2^42 objects have been hashed or ordered, and no identity is left."});
+    Fatal({"2^41 objects have been hashed or ordered, and no identity is left."});
   }
   object.SetSerial(next_serial_);
   return next_serial_++;

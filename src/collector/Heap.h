@@ -1,5 +1,6 @@
 #pragma once
 
+#include "collector/OpenLog.h"
 #include "collector/Pointers.h"
 #include "collector/Sightings.h"
 #include "heap/CellTable.h"
@@ -7,12 +8,12 @@
 
 namespace Memory::Internal {
 
-// What every phase of a collection works on.
+// What every phase of a collection works on. Changes need its lock, or the world stopped.
 class Heap {
  public:
   // A heap with its own serials repeats exactly. Others share one count, so that identities from
   // different heaps never collide.
-  Heap(const Tuning& tuning, bool own_serials);
+  Heap(const Tuning& tuning, bool own_serials, ICollector& owner);
 
   // Hands out the serial on first use.
   Word SerialOf(Accessor& object);
@@ -36,6 +37,7 @@ class Heap {
   CellTable pins;       // Of objects with no pointers.
   CellTable open_pins;  // Of objects whose pointers other code can reach with no barrier.
   CellTable weak;
+  OpenLog open_log;
   Sightings sightings;
   // The old and new blocks of the object whose move constructor is running.
   Accessor* shell = nullptr;

@@ -7,15 +7,19 @@ namespace Memory {
 using Internal::Accessor;
 
 void Inspector::SetStack(std::span<const std::uintptr_t> words) {
-  collector_.GetCycle().GetStack().Inject(words);
+  Internal::Mutator* self = Internal::Mutator::Of(&collector_.GetHeap().pools);
+  if (self == nullptr) Internal::Fatal({"SetStack needs a thread that has joined the heap."});
+  self->injected = words;
 }
 
-void Inspector::StartCycle(MovePolicy policy) { collector_.StartCycle(policy); }
+void Inspector::StartCycle(MovePolicy policy) { collector_.StartCycle({.policy = policy}); }
+void Inspector::StartYoungCycle() { collector_.StartCycle({.young = true}); }
 void Inspector::StepWork(std::size_t units) { collector_.StepWork(units); }
 void Inspector::Collect(bool scan_stack, MovePolicy policy) {
   collector_.Collect(scan_stack, policy);
 }
 Phase Inspector::GetPhase() const { return collector_.GetCycle().GetPhase(); }
+bool Inspector::IsYoungCycle() const { return collector_.GetHeap().pools.IsYoung(); }
 std::uint64_t Inspector::WorkDone() const { return collector_.WorkDone(); }
 
 void Inspector::FailAllocation(std::uint64_t nth, bool from_then_on) {
@@ -38,6 +42,7 @@ BlockInfo Inspector::Describe(std::uintptr_t address) const {
   Accessor* block = pools.FindBlock(address);
   if (block == nullptr) return {};
   BlockInfo info{.payload = block->Payload(), .size = block->Size(), .header = block->Bits()};
+  info.old = Internal::Tenure::Test(block->Begin());
   if (block->IsGap()) {
     info.state = BlockState::kFree;
   } else if (block->IsMarker()) {
@@ -62,5 +67,7 @@ BlockInfo Inspector::Describe(std::uintptr_t address) const {
 std::size_t Inspector::CountMarkers() const {
   return collector_.GetHeap().pools.GetCensus().markers;
 }
+
+std::size_t Inspector::SlotsInUse() { return Internal::Arena::SlotsInUse(); }
 
 }  // namespace Memory

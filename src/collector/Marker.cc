@@ -10,17 +10,28 @@ namespace {
 constexpr std::size_t kPrefetchBatch = 32;
 constexpr std::size_t kSlicesPerTurn = 8;
 
+void PrefetchStart(const Accessor& object) {
+  __builtin_prefetch(&object, 1);
+  __builtin_prefetch(reinterpret_cast<void*>(object.Begin() + kCacheLine - kGranule));
+}
+
 }  // namespace
 
-Marker::Marker(Heap& heap) : heap_(heap), worklist_(heap.pools) {}
+Marker::Marker(Heap& heap)
+    : heap_(heap),
+      pools_(heap.pools),
+      worklist_(heap.pools, heap.pools.GetTuning().worklist_limit) {}
 
 void Marker::Begin() {
-  colour_ = heap_.pools.Colour();
+  // Pins are set afresh after each full marking.
+  cleared_by_scan_ =
+      Detail::kOpenBits | Accessor::kColour | (pools_.IsYoung() ? 0 : Accessor::kPinned);
   rescan_from_ = nullptr;
+  rescans_ = 0;
 }
 
 [[gnu::always_inline]] inline void Marker::ShadeInline(Accessor& object) {
-  std::uint64_t& word = Arena::MarkWordOf(object.Begin());
+  std::uint64_t& word = Marks::WordOf(object.Begin());
   const std::uint64_t bit = Marks::BitOf(object.Begin());
   if ((word & bit) != 0) return;
   word |= bit;
@@ -28,21 +39,26 @@ void Marker::Begin() {
     Overflow(object);
 }
 
-void Marker::Shade(Accessor& object) { ShadeInline(object); }
+void Marker::Shade(Accessor& object) {
+  if (!pools_.IsExempt(object.Begin())) ShadeInline(object);
+}
 
-void Marker::Shade(Word& bits) {
+Word Marker::Shade(Word bits) {
   if (HasTarget(bits) && IsNearRelics(BlockOf(bits).Begin())) bits = heap_.Refresh(bits);
-  if (HasTarget(bits)) ShadeInline(BlockOf(bits));
+  if (HasTarget(bits)) Shade(BlockOf(bits));
+  return bits;
 }
 
 void Marker::Overflow(const Accessor& object) {
   if (!std::exchange(Arena::SlotOf(object.Begin()).overflowed, true)) ++overflowed_;
 }
 
+// An object is scanned before the program can store in it, so no slot names a block of this epoch.
 void Marker::Take(std::span<Slot* const> slots) {
   effort_ += slots.size();
+  if (pools_.IsYoung()) return TakeYoung(slots);
   // A target's header is read only where it might be a marker, so most visits touch one mark bit.
-  const bool has_relics = heap_.pools.GetCensus().Relics() != 0;
+  const bool has_relics = pools_.GetCensus().Relics() != 0;
   if (has_relics) {
     for (const Slot* slot : slots) {
       if (HasTarget(slot->bits) && IsNearRelics(AddressOf(slot->bits))) PrefetchHeader(slot->bits);
@@ -53,60 +69,102 @@ void Marker::Take(std::span<Slot* const> slots) {
     heap_.sightings.Stamp(*slot);
     Accessor& target = BlockOf(slot->bits);
     if (has_relics && IsNearRelics(target.Begin()) && !target.IsObject()) {
-      Shade(slot->bits);
+      slot->bits = Shade(slot->bits);
     } else {
       ShadeInline(target);
     }
   }
 }
 
-[[gnu::always_inline]] inline void Marker::Scan(Accessor& object) {
-  if (object.Colour() == colour_) return;
-  const ManagedType& type = object.Type();
-  if (!type.is_array) {
-    if (type.trace != nullptr) type.trace(reinterpret_cast<void*>(object.Payload()), 1, *this);
-  } else if (type.trace != nullptr && heap_.pools.SliceLength(object) != 0) {
-    Pool& pool = Arena::SlotOf(object.Begin());
-    pool.next_slice = 0;
-    sliced_.PushBack(pool);
-    return;
-  } else {
-    effort_ += object.Count();
-    object.Trace(*this);
+// Markers are old, so they stay, and pointers to them are left for a full cycle.
+void Marker::TakeYoung(std::span<Slot* const> slots) {
+  const bool has_failed = pools_.GetCensus().failed != 0;
+  for (Slot* slot : slots) {
+    if (!HasTarget(slot->bits)) continue;
+    heap_.sightings.Stamp(*slot);
+    Accessor& target = BlockOf(slot->bits);
+    if (Tenure::Test(target.Begin())) continue;
+    if (has_failed && target.IsFailed()) {
+      slot->bits = heap_.Refresh(slot->bits);
+    } else {
+      ShadeInline(target);
+    }
   }
-  object.SetScanned(colour_);
 }
 
-void Marker::ScanSlice(Accessor& array, std::size_t slice, std::size_t length) {
-  const Address mark = PoolManager::SliceMark(array, slice);
-  if (Marks::Test(mark)) return;
-  Marks::Set(mark);
-  const std::size_t first = slice * length;
-  if (first < array.Count()) array.Trace(*this, first, std::min(length, array.Count() - first));
+void Marker::SetScanned(Accessor& object, const ManagedType& type) const {
+  object.Change(cleared_by_scan_, pools_.Colour() | (type.holds_pointers ? 0 : Detail::kOpenBits));
 }
 
-void Marker::Open(Accessor& object) {
-  if (object.Colour() == colour_) return;
-  Marks::Set(object.Begin());
-  if (const std::size_t length = heap_.pools.SliceLength(object); length != 0) {
-    const std::size_t count = object.Type().trace != nullptr ? object.Count() : 0;
-    for (std::size_t slice = 0; slice * length < count; ++slice) ScanSlice(object, slice, length);
-    object.SetScanned(colour_);
-  } else {
-    Scan(object);
+void Marker::Enqueue(Pool& array_pool) {
+  if (std::exchange(array_pool.queued, true)) return;
+  array_pool.next_slice = 0;
+  sliced_.PushBack(array_pool);
+}
+
+[[gnu::always_inline]] inline void Marker::Scan(Accessor& object) {
+  if (!pools_.IsUnscanned(object)) return;
+  const ManagedType& type = object.Type();
+  if (type.trace != nullptr) {
+    if (type.is_array && Slices(object)) return Enqueue(Arena::SlotOf(object.Begin()));
+    heap_.sightings.Renew(object);
+    if (type.is_array) {
+      effort_ += object.Count();
+      object.Trace(*this);
+    } else {
+      type.trace(reinterpret_cast<void*>(object.Payload()), 1, *this);
+    }
+  }
+  SetScanned(object, type);
+}
+
+// What an old object owns was counted when it became old.
+template <class Work>
+void Marker::CountingOnce(const Accessor& object, const Work& work) {
+  if (!pools_.IsYoung() || !Tenure::Test(object.Begin())) return work();
+  ++rescans_;
+  const std::size_t counted = TakeOwnedBytes();
+  work();
+  TakeOwnedBytes();
+  CountOwnedBytes(counted);
+}
+
+// The number of slices if there is none.
+std::size_t Marker::NextSliceToScan(const Accessor& array, std::size_t from) const {
+  const Slices slices(array);
+  if (pools_.IsUnscanned(array)) return std::min(from, slices.Count());
+  return pools_.IsYoung() && !array.Has(pools_.OpenBit()) ? slices.NextDirty(from) : slices.Count();
+}
+
+void Marker::ScanSlice(Accessor& array, std::size_t slice) {
+  const Slices slices(array);
+  if (slices.IsScanned(slice)) return;
+  Marks::Set(slices.Bit(slice));
+  pools_.Condemn(slices.GetPool());
+  if (!slices.IsDirty(slice) && !pools_.IsUnscanned(array)) return;
+  heap_.sightings.RenewSlice(array, slice);
+  Tenure::Clear(slices.Bit(slice));
+  CountingOnce(array, [&] { slices.Trace(*this, slice); });
+}
+
+void Marker::Blacken(Accessor& object) {
+  const bool unscanned = pools_.IsUnscanned(object);
+  if (unscanned && !pools_.IsExempt(object.Begin())) Marks::Set(object.Begin());
+  if (const Slices slices{object}) {
+    for (std::size_t slice = 0; (slice = NextSliceToScan(object, slice)) < slices.Count();
+         ++slice) {
+      ScanSlice(object, slice);
+    }
+    if (unscanned) SetScanned(object, object.Type());
+  } else if (unscanned) {
+    CountingOnce(object, [&] { Scan(object); });
   }
   Flush();
 }
 
-void Marker::OpenElement(Accessor& array, std::size_t index) {
-  if (array.Colour() == colour_) return;
-  const std::size_t length = heap_.pools.SliceLength(array);
-  if (length == 0) {
-    Open(array);
-    return;
-  }
+void Marker::BlackenSlice(Accessor& array, std::size_t slice) {
   Shade(array);
-  ScanSlice(array, std::min<std::size_t>(index, array.Array().capacity) / length, length);
+  ScanSlice(array, slice);
   Flush();
 }
 
@@ -121,8 +179,7 @@ bool Marker::ScanBatches(Budget& budget) {
     for (; fetched < wanted; ++fetched) {
       Accessor* object = worklist_.Pop();
       if (object == nullptr) break;
-      __builtin_prefetch(object, 1);
-      __builtin_prefetch(reinterpret_cast<void*>(object->Begin() + kCacheLine - kGranule));
+      PrefetchStart(*object);
       batches[turn][fetched] = object;
     }
     if (fetched == 0 && waiting == 0) return scanned;
@@ -145,37 +202,57 @@ bool Marker::ScanBatches(Budget& budget) {
   }
 }
 
+// Takes a batch from the last epoch's open log. False if there was none.
+bool Marker::ScanOpened(Budget& budget) {
+  OpenLog& log = heap_.open_log;
+  log.PeekEarlier(kPrefetchBatch, [](const Accessor& block) { PrefetchStart(block); });
+  std::size_t taken = 0;
+  for (; taken < kPrefetchBatch && !budget.IsSpent(); ++taken) {
+    Accessor* block = log.TakeEarlier();
+    if (block == nullptr) break;
+    Accessor& object = block->Current();
+    if (object.Type().is_array && Slices(object)) {
+      Enqueue(Arena::SlotOf(object.Begin()));
+    } else {
+      CountingOnce(object, [&] { Scan(object); });
+    }
+    budget.Spend(1, 8 + std::exchange(effort_, 0));
+  }
+  Flush();
+  return taken != 0;
+}
+
 // Slices wait until the worklist is empty, so that a huge array does not swell it.
 bool Marker::ScanSlices(Budget& budget) {
   Pool* pool = sliced_.Front();
   if (pool == nullptr) return false;
   Accessor& array = Accessor::At(pool->begin);
-  const std::size_t length = heap_.pools.SliceLength(array);
-  const auto has_more = [&] {
-    return array.Colour() != colour_ && pool->next_slice * length < array.Count();
-  };
+  const Slices slices(array);
+  const std::size_t count = slices.Count();
   const std::size_t wanted = std::min<std::uint64_t>(kSlicesPerTurn, budget.UnitsLeft());
   std::size_t scanned = 0;
-  for (; scanned < wanted && has_more() && effort_ < Budget::kEffortBetweenReadings; ++scanned) {
-    ScanSlice(array, pool->next_slice++, length);
+  std::size_t slice = NextSliceToScan(array, pool->next_slice);
+  for (; scanned < wanted && slice < count && effort_ < Budget::kEffortBetweenReadings; ++scanned) {
+    ScanSlice(array, slice);
+    slice = NextSliceToScan(array, slice + 1);
   }
+  pool->next_slice = slice;
   Flush();
   budget.Spend(std::max<std::size_t>(scanned, 1), 16 * scanned + std::exchange(effort_, 0));
-  if (has_more()) return true;
-  if (array.Colour() != colour_) {
+  if (slice < count) return true;
+  if (pools_.IsUnscanned(array)) {
     // Nothing opened it whole in this cycle, so no raw pointer to all of it remains.
-    array.Array().exposed = 0;
-    array.SetScanned(colour_);
+    pool->exposed.store(false, std::memory_order_relaxed);
+    SetScanned(array, array.Type());
   }
-  sliced_.Pop();
+  sliced_.Pop()->queued = false;
   return true;
 }
 
-// Runs only while no array is queued, so none can be queued twice.
 bool Marker::RescanNextPool() {
   if (overflowed_ == 0) return false;
-  Pool& pool = rescan_from_ != nullptr ? *rescan_from_ : *heap_.pools.FirstPool();
-  rescan_from_ = PoolList::Next(pool);
+  Pool& pool = rescan_from_ != nullptr ? *rescan_from_ : *pools_.FirstCondemned();
+  rescan_from_ = pools_.NextCondemned(pool);
   if (!std::exchange(pool.overflowed, false)) return true;
   --overflowed_;
   Marks::ForEach(pool, [&](Accessor& block) {
@@ -189,7 +266,7 @@ bool Marker::RescanNextPool() {
 bool Marker::Drain(Budget& budget) {
   effort_ = 0;  // What the barrier did was on the program's time.
   while (!budget.IsSpent()) {
-    if (ScanBatches(budget) || ScanSlices(budget)) continue;
+    if (ScanBatches(budget) || ScanOpened(budget) || ScanSlices(budget)) continue;
     if (!RescanNextPool()) return true;
     budget.Spend(1, 16 + std::exchange(effort_, 0));
   }

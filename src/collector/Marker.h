@@ -5,26 +5,28 @@
 #include "collector/Budget.h"
 #include "collector/Heap.h"
 #include "collector/Worklist.h"
+#include "heap/Slices.h"
 
 namespace Memory::Internal {
 
-// Finds what is reachable. An object is white (no mark bit), grey (marked) or black (marked, and
-// its header has the cycle's colour). A black object's pointers name no white object and no marker,
-// except what the stack named when the cycle began.
+// Finds what is reachable. An object is white (no mark bit), grey (marked) or black (marked, and no
+// longer unscanned). In a young cycle an old object needs no mark: it is grey if the open log holds
+// it, and otherwise black. A black object's pointers name no white object; after a full cycle they
+// name no marker either, except what the stack named when the cycle began.
 class Marker final : private Reflection::Tracer {
  public:
   explicit Marker(Heap& heap);
 
   void Begin();
 
-  // Brings a pointer up to date and makes its target at least grey.
-  void Shade(Word& bits);
+  // Makes the target at least grey, and gives the pointer brought up to date.
+  Word Shade(Word bits);
   void Shade(Accessor& object);
+  void Shade(Cell& cell) { cell.Set(Shade(cell.Bits())); }
 
-  // Blackens an object, or the slice of an array that holds one element, before the program uses
-  // it.
-  void Open(Accessor& object);
-  void OpenElement(Accessor& array, std::size_t index);
+  // These scan at once.
+  void Blacken(Accessor& object);
+  void BlackenSlice(Accessor& array, std::size_t slice);
 
   // True when nothing is grey.
   bool Drain(Budget& budget);
@@ -32,23 +34,34 @@ class Marker final : private Reflection::Tracer {
   // Returns a piece of the worklist's memory, if it has any to spare.
   bool ReleaseSome() { return worklist_.ReleaseSpare(); }
 
-  // What the objects scanned since Begin own outside the heap.
+  // What the objects marked since Begin own outside the heap.
   std::size_t TakeExternalBytes() { return TakeOwnedBytes(); }
+  // The old objects and slices that a young cycle has had to scan.
+  [[nodiscard]] std::size_t Rescans() const { return rescans_; }
 
  private:
   void Take(std::span<Slot* const> slots) override;
+  void TakeYoung(std::span<Slot* const> slots);
   void ShadeInline(Accessor& object);
   void Overflow(const Accessor& object);
   void Scan(Accessor& object);
-  void ScanSlice(Accessor& array, std::size_t slice, std::size_t length);
+  void SetScanned(Accessor& object, const ManagedType& type) const;
+  template <class Work>
+  void CountingOnce(const Accessor& object, const Work& work);
+  void Enqueue(Pool& array_pool);
+  [[nodiscard]] std::size_t NextSliceToScan(const Accessor& array, std::size_t from) const;
+  void ScanSlice(Accessor& array, std::size_t slice);
   bool ScanBatches(Budget& budget);
+  bool ScanOpened(Budget& budget);
   bool ScanSlices(Budget& budget);
   bool RescanNextPool();
 
   Heap& heap_;
+  PoolManager& pools_;
   Worklist worklist_;
-  Word colour_ = 0;
+  Word cleared_by_scan_ = 0;
   std::size_t effort_ = 0;
+  std::size_t rescans_ = 0;
   Queue<Pool> sliced_;          // Large arrays that are grey.
   std::size_t overflowed_ = 0;  // Pools with the flag of that name.
   Pool* rescan_from_ = nullptr;

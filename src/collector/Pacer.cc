@@ -8,14 +8,21 @@ namespace {
 
 constexpr std::size_t kLeastTrigger = std::size_t{4} << 20;
 constexpr std::size_t kLeastAllowance = std::size_t{16} << 20;
-constexpr std::size_t kSampledObjects = 1024;
-constexpr std::size_t kSampledElements = 16;
-constexpr std::size_t kSampledPointers = 4096;
 constexpr std::uint64_t kStepsBetweenClockReadings = 16;
+
+// A young cycle is due after this much for each thread, so that new objects stay in the cache. It
+// waits longer where the last one was costly: for each old object, slice or cell that it had to
+// visit, and for each byte that survived, up to a limit, since survivors may be there to stay.
+constexpr std::size_t kLeastNursery = std::size_t{4} << 20;
+constexpr std::size_t kBytesPerRevisit = 256;
+constexpr std::size_t kBytesPerSurvivingByte = 8;
+constexpr std::size_t kMostNurseryForSurvivors = std::size_t{8} << 20;
 
 // A cycle that only time made due takes at most a hundredth of that time.
 constexpr int kLeastWaitPerCycleTime = 100;
 constexpr std::chrono::seconds kLeastWait{2};
+
+std::size_t Excess(std::size_t amount, std::size_t over) { return amount - std::min(amount, over); }
 
 }  // namespace
 
@@ -26,85 +33,72 @@ void Pacer::ReportExternal(std::ptrdiff_t change) {
     pressure_ += bytes;
     quiet_steps_ = 0;
   } else {
-    reported_external_ -= std::min(reported_external_, -bytes);
+    reported_external_ = Excess(reported_external_, -bytes);
+    external_survivors_ = std::min(external_survivors_, ExternalBytes());
   }
 }
 
-// What the newest objects own already, from a sample of them.
-double Pacer::SampleOwnedBytes() const {
-  const AllocationLog& log = pools_.Log();
-  std::size_t pointers = 0;
-  SlotVisitor meter([&](const Slot& /*slot*/) { ++pointers; });
-  double owned = 0;
-  double largest = 0;
-  std::size_t bytes = 0;
-  const std::size_t runs = std::min(log.run_count, log.runs.size());
-  for (const BlockRun& run : std::span(log.runs).first(runs)) {
-    Address at = run.begin;
-    std::size_t left = kSampledObjects / runs;
-    for (; left != 0 && at < run.end && pointers < kSampledPointers; --left) {
-      const Accessor& block = Accessor::At(at);
-      at = block.End();
-      if (!block.IsObject() || block.Count() == 0) continue;
-      const std::size_t sampled = std::min(block.Count(), kSampledElements);
-      block.Trace(meter, 0, sampled);
-      const double own = static_cast<double>(meter.TakeOwnedBytes()) *
-                         static_cast<double>(block.Count()) / static_cast<double>(sampled);
-      owned += own;
-      largest = std::max(largest, own);
-    }
-    bytes += at - run.begin;
-  }
-  if (bytes == 0) return 0;
-  // The largest may be one of a kind, so it says nothing about those that were not sampled.
-  const auto unsampled = static_cast<double>(log.owner_bytes - std::min(log.owner_bytes, bytes));
-  return owned + (owned - largest) * unsampled / static_cast<double>(bytes);
-}
-
-void Pacer::Observe() {
+void Pacer::Observe(std::size_t threads) {
+  threads_ = threads;
   pools_.Flush();
-  AllocationLog& log = pools_.Log();
-  if (log.total_bytes == 0) return;
+  const std::size_t bytes = std::exchange(pools_.Log().total_bytes, 0);
+  if (bytes == 0) return;
   quiet_steps_ = 0;
-  allocated_ += log.total_bytes;
-  pressure_ += std::exchange(log.total_bytes, 0);
-  if (log.owner_bytes == 0) return;
-  // The dead showed what such objects come to own. That too may have been one of a kind, so the
-  // guess is good for a limited number of bytes.
-  const double guess =
-      std::min(owned_per_dead_byte_ * static_cast<double>(log.owner_bytes), guess_left_);
-  guess_left_ -= guess;
-  pressure_ += static_cast<std::size_t>(std::max(SampleOwnedBytes(), guess));
-  log.owner_bytes = log.run_count = 0;
+  allocated_ += bytes;
+  pressure_ += bytes + owned_.Guess();
+}
+
+void Pacer::Sample() {
+  Observe(threads_);
+  pressure_ += owned_.Sample();
 }
 
 // The wait for a cycle, the cycle itself and its floating garbage must all fit under the limit.
 std::size_t Pacer::WithinLimit(std::size_t bytes) const {
-  const std::size_t headroom = heap_limit_ - std::min(heap_limit_, survivors_);
-  return std::max<std::size_t>(std::min(bytes, headroom / 4), 1);
+  return std::max<std::size_t>(std::min(bytes, Excess(heap_limit_, survivors_) / 4), 1);
 }
 
-std::size_t Pacer::Trigger() const {
-  return WithinLimit(std::max(kLeastTrigger, (survivors_ + ExternalBytes()) / 4 * 3));
+std::size_t Pacer::FullTrigger() const {
+  return WithinLimit(std::max(kLeastTrigger, (survivors_ + external_survivors_) / 4 * 3));
 }
 
-bool Pacer::HasWaitedLongEnough() {
-  if (idle_steps_++ % kStepsBetweenClockReadings != 0) return false;
+std::size_t Pacer::YoungTrigger() const {
+  constexpr std::size_t kMostThreadsCounted = 8;
+  const std::size_t least = kLeastNursery * std::min(threads_, kMostThreadsCounted);
+  return WithinLimit(std::max(least, std::min(young_cost_, FullTrigger())));
+}
+
+// What only a full cycle can give back, at most.
+std::size_t Pacer::OldGrowth() const {
+  return Excess(old_bytes_, survivors_) + Excess(ExternalBytes(), external_survivors_) +
+         emptied_bytes_;
+}
+
+void Pacer::NoteIdleStep() {
+  ++quiet_steps_;
+  // A step that follows allocation stands for those that were skipped.
+  if (idle_steps_++ % kStepsBetweenClockReadings != 0 && quiet_steps_ > 1) return;
   const Clock::time_point now = Clock::now();
   if (!waiting_since_.has_value()) waiting_since_ = now;
-  return now - *waiting_since_ >
-         std::max<Clock::duration>(kLeastWait, kLeastWaitPerCycleTime * cycle_time_);
+  waited_long_enough_ = now - *waiting_since_ >
+                        std::max<Clock::duration>(kLeastWait, kLeastWaitPerCycleTime * cycle_time_);
 }
 
 // Dropping a pointer passes no barrier, so a program that has stopped allocating is collected on
 // suspicion: soon at first, and ever more rarely while that finds nothing.
-std::optional<CyclePlan> Pacer::DueCycle() {
-  if (pressure_ >= Trigger()) {
-    return CyclePlan{.policy = MovePolicy::kSparse, .spare_bytes = 2 * Trigger()};
+std::optional<CyclePlan> Pacer::DueCycle() const {
+  const bool nursery_is_full = pressure_ >= YoungTrigger();
+  if (nursery_is_full || (waited_long_enough_ && busy_since_full_)) {
+    // Under a limit, a full cycle that starts a nursery late may not end in time.
+    const std::size_t expected = heap_limit_ / 8 < FullTrigger() + survivors_ ? pressure_ : 0;
+    const bool full = requested_ || waited_long_enough_ || OldGrowth() + expected >= FullTrigger();
+    return CyclePlan{.policy = full ? MovePolicy::kSparse : MovePolicy::kNone,
+                     .young = !full,
+                     .spare_bytes = std::max(2 * FullTrigger(), allocated_)};
   }
   if (pools_.Supply().CommittedBytes() == 0) return std::nullopt;
   if (follow_up_) return CyclePlan{.policy = MovePolicy::kNone};
-  if (requested_ || ++quiet_steps_ > patience_ || HasWaitedLongEnough()) {
+  if (requested_ || quiet_steps_ > patience_ || waited_long_enough_) {
     return CyclePlan{.policy = MovePolicy::kThorough};
   }
   return std::nullopt;
@@ -112,52 +106,71 @@ std::optional<CyclePlan> Pacer::DueCycle() {
 
 // Past its allowance, a cycle's steps double with each further quarter of it, so memory grows
 // only with the logarithm of the shortfall.
-double Pacer::Stretch() const {
-  const auto allowance = static_cast<double>(
-      WithinLimit(std::max(kLeastAllowance, 2 * (survivors_ + ExternalBytes()))));
-  const double excess = static_cast<double>(pressure_) / allowance - 1;
+double Pacer::StretchAt(std::size_t pressure) const {
+  const auto allowance = static_cast<double>(WithinLimit(
+      std::max({kLeastAllowance, 2 * YoungTrigger(), 2 * (old_bytes_ + ExternalBytes())})));
+  const double excess = static_cast<double>(pressure) / allowance - 1;
   // A slow cycle leaves its floating garbage to the next, so under a limit the room that is really
   // left counts too: steps double for each fortieth of it that is used past the half.
-  const std::size_t bytes = pools_.GetCensus().bytes;
-  const double used = static_cast<double>(bytes - std::min(bytes, survivors_)) /
-                      (static_cast<double>(heap_limit_ - std::min(heap_limit_, survivors_)) + 1);
+  const double used = static_cast<double>(Excess(pools_.GetCensus().bytes, survivors_)) /
+                      (static_cast<double>(Excess(heap_limit_, survivors_)) + 1);
   const double doublings = std::max(4 * excess, 40 * (used - 0.5));
   constexpr double kMostDoublings = 30;
   return doublings > 0 ? std::exp2(std::min(doublings, kMostDoublings)) : 1;
 }
 
 void Pacer::CycleBegan(const CyclePlan& plan) {
-  calm_cycle_ = plan.spare_bytes == 0;
-  follow_up_ = requested_ = false;
+  Sample();  // The runs in the log will not outlast the sweep.
   bytes_at_begin_ = pools_.GetCensus().bytes;
-  pressure_ = allocated_ = cycle_units_ = 0;
+  pressure_ = allocated_ = 0;
+  if (plan.young) return;
+  calm_cycle_ = plan.spare_bytes == 0;
+  follow_up_ = requested_ = waited_long_enough_ = busy_since_full_ = false;
+  cycle_units_ = 0;
   cycle_time_ = {};
 }
 
 void Pacer::NoteWork(Clock::duration time, std::uint64_t units) {
+  if (pools_.IsYoung()) return;
   cycle_time_ += time;
   cycle_units_ += units;
 }
 
-void Pacer::CycleEnded(const Cycle& cycle) {
-  ForgetRuns();
-  Observe();
-  const Census& census = pools_.GetCensus();
-  const std::size_t external_before = std::exchange(measured_external_, cycle.ExternalBytes());
-  const std::size_t survivors = census.bytes - std::min(census.bytes, allocated_);
-  const std::size_t before = bytes_at_begin_ + external_before;
-  const bool fruitful = survivors + measured_external_ < before - before / 16;
-  survivors_ = survivors;
-  const Destroyer::Toll toll = cycle.GetToll();
-  owned_per_dead_byte_ =
-      static_cast<double>(toll.owned_bytes) / static_cast<double>(toll.bytes + 1);
-  guess_left_ = 2 * static_cast<double>(toll.owned_bytes);
+void Pacer::CycleEnded(const CycleReport& report) {
+  Observe(threads_);
+  const std::size_t old_bytes = Excess(pools_.GetCensus().bytes, allocated_);
+  if (pools_.IsYoung()) {
+    YoungCycleEnded(report, old_bytes);
+  } else {
+    FullCycleEnded(report, old_bytes);
+  }
+  old_bytes_ = old_bytes;
+  owned_.LearnFrom(report.toll);
+  quiet_steps_ = 0;
+}
+
+void Pacer::YoungCycleEnded(const CycleReport& report, std::size_t old_bytes) {
+  measured_external_ += report.external_bytes;
+  const std::size_t promoted = Excess(old_bytes, old_bytes_) + report.external_bytes;
+  young_cost_ = kBytesPerRevisit * report.revisits +
+                std::min(kBytesPerSurvivingByte * promoted, kMostNurseryForSurvivors);
+  busy_since_full_ = true;
+  patience_ = kLeastPatience;
+}
+
+void Pacer::FullCycleEnded(const CycleReport& report, std::size_t old_bytes) {
+  const std::size_t before =
+      bytes_at_begin_ + std::exchange(measured_external_, report.external_bytes);
+  const bool fruitful = old_bytes + measured_external_ < before - before / 16;
+  survivors_ = old_bytes;
+  external_survivors_ = ExternalBytes();
+  emptied_bytes_ = report.emptied_bytes;
 
   const std::uint64_t most_patience = std::max<std::uint64_t>(4096, 16 * cycle_units_);
   patience_ = fruitful || !calm_cycle_ ? kLeastPatience : std::min(4 * patience_, most_patience);
-  // Only the next marking can free the pools that this cycle emptied.
-  follow_up_ = calm_cycle_ && cycle.LeftMarkers();
-  quiet_steps_ = idle_steps_ = 0;
+  // Only the next full marking can free the pools that this cycle emptied.
+  follow_up_ = calm_cycle_ && emptied_bytes_ != 0;
+  idle_steps_ = 0;
   waiting_since_.reset();
 }
 

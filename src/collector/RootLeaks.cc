@@ -10,10 +10,14 @@ constexpr int kMostRounds = 32;
 
 Address HolderAddress([[maybe_unused]] const Cell& cell) {
 #if MEMORY_CHECKED
-  return reinterpret_cast<Address>(cell.holder);
+  return reinterpret_cast<Address>(cell.holder.load(std::memory_order_relaxed));
 #else
   return 0;
 #endif
+}
+
+bool IsKept(const Heap& heap, const Accessor& object) {
+  return Marks::Test(object.Begin()) || heap.pools.IsExempt(object.Begin());
 }
 
 struct Suspect {
@@ -27,7 +31,7 @@ bool DropUnreached(Heap& heap, ScratchList<Suspect>& suspects) {
   ScratchList<Accessor*> reached(heap.pools.Faults());
   bool complete = true;
   const auto reach = [&](Accessor& object) {
-    if (!object.IsObject() || Marks::Test(object.Begin())) return;
+    if (!object.IsObject() || IsKept(heap, object)) return;
     if (reached.Push(&object)) {
       Marks::Set(object.Begin());
     } else {
@@ -42,6 +46,7 @@ bool DropUnreached(Heap& heap, ScratchList<Suspect>& suspects) {
 
   for (const Suspect& suspect : suspects.Items()) reach(*suspect.target);
   for (std::size_t next = 0; next < reached.Items().size(); ++next) {
+    heap.sightings.Renew(*reached.Items()[next]);
     reached.Items()[next]->Trace(tracer);
     tracer.Flush();
   }
@@ -65,8 +70,8 @@ void CheckForRootLeaks(Heap& heap) {
   bool complete = true;
   heap.roots.ForEachTarget([&](const Cell& cell) {
     Accessor* holder = heap.pools.FindBlock(HolderAddress(cell));
-    if (holder != nullptr && holder->IsObject() && !Marks::Test(holder->Begin())) {
-      complete &= suspects.Push({holder, &BlockOf(cell.bits).Current()});
+    if (holder != nullptr && holder->IsObject() && !IsKept(heap, *holder)) {
+      complete &= suspects.Push({holder, &BlockOf(cell.Bits()).Current()});
     }
   });
 

@@ -4,14 +4,26 @@
 
 namespace Memory {
 
-ICollector& GetCollector() { return Internal::Collector::Current(); }
+using Internal::Collector;
+using Internal::Mutator;
 
-ScopedHeap::ScopedHeap(const Options& options)
-    : collector_(new Internal::Collector(options, nullptr)) {}
+ICollector& GetCollector() {
+  const Mutator* self = Mutator::Innermost();
+  return self != nullptr ? self->GetCollector() : Collector::Default();
+}
+
+ScopedHeap::ScopedHeap(const Options& options) : ScopedHeap(new Collector(options, nullptr)) {}
 
 ScopedHeap::ScopedHeap(const Options& options, const Tuning& tuning)
-    : collector_(new Internal::Collector(options, &tuning)) {}
+    : ScopedHeap(new Collector(options, &tuning)) {}
 
-ScopedHeap::~ScopedHeap() { delete collector_; }
+ScopedHeap::ScopedHeap(Collector* collector)
+    : collector_(collector), owner_(new Mutator(*collector, {})) {}
+
+ScopedHeap::~ScopedHeap() {
+  collector_->End();
+  delete owner_;
+  delete collector_;
+}
 
 }  // namespace Memory

@@ -13,7 +13,8 @@ constinit std::atomic<std::uint64_t> heaps_made = 0;
 
 Sightings::Sightings(PoolManager& pools)
     : pools_(pools),
-      epoch_(heaps_made.fetch_add(1, std::memory_order_relaxed) << kHeapShift | kFirstEpoch),
+      heap_number_(heaps_made.fetch_add(1, std::memory_order_relaxed) << kHeapShift >> kHeapShift),
+      epoch_(heap_number_ << kHeapShift | kFirstEpoch),
       records_{{ScratchList<Sighting>(pools.Faults())}, {ScratchList<Sighting>(pools.Faults())}} {}
 
 const Sightings::Sighting* Sightings::Record::Find(Address block) const {
@@ -43,6 +44,29 @@ void Sightings::EndStackScan() {
 
 #if MEMORY_CHECKED
 
+void Sightings::RenewClosed(const Accessor& object, std::size_t first, std::size_t count) {
+  if (object.Has(Detail::kOpenBits) || !object.Type().holds_pointers) return;
+  SlotVisitor renewer([&](Slot& slot) {
+    if (!Issued(slot.epoch)) ReportTraced(slot);
+    const Address target = BlockOf(slot.bits).Begin();
+    if (!Tenure::Test(target) && !Marks::Test(target)) {
+      Fatal({"an ObjectPtr in ", object.Type().info->name,
+             " was written through a raw pointer that the collector could not see. Hold the object "
+             "with a PinnedPtr, and step through an array only by [], iterators or data()."});
+    }
+    slot.epoch = epoch_;
+  });
+  const Slices slices(object);
+  const std::size_t end = std::min(first + count, object.Count());
+  while (first < end) {
+    const std::size_t slice = slices ? slices.Holding(first) : 0;
+    const std::size_t stop = slices ? std::min(end, (slice + 1) * slices.Length()) : end;
+    if (!slices || !slices.IsDirty(slice)) object.Trace(renewer, first, stop - first);
+    first = stop;
+  }
+  renewer.Flush();
+}
+
 bool Sightings::Excuses(const Record& record, const Slot& slot) const {
   if (!Issued(slot.epoch)) return false;
   if (!record.complete) return true;
@@ -68,6 +92,7 @@ void Sightings::ReportTraced(const Slot& slot) {
 
 void Sightings::CheckUse(const Slot& slot, std::string_view target_type) {
   if (slot.epoch == epoch_ || Excuses(*current_, slot)) return;
+  pools_.Lock().lock();  // Every way on from here stops the program.
   const Accessor* holder = HolderOf(slot);
   if (holder == nullptr) {
     Fatal({"an ObjectPtr<", target_type,
@@ -80,7 +105,7 @@ void Sightings::CheckUse(const Slot& slot, std::string_view target_type) {
   SlotVisitor search([&](const Slot& traced) { listed |= &traced == &slot; });
   holder->Trace(search);
   search.Flush();
-  if (listed && pools_.IsMarking() && holder->Colour() != pools_.Colour()) {
+  if (listed && !holder->Has(pools_.OpenBit())) {
     Fatal({"an ObjectPtr<", target_type, "> in ", type.name,
            " was reached by a raw pointer that the collector could not see. Hold the object with "
            "a PinnedPtr, and step through an array only by [], iterators or data()."});

@@ -4,6 +4,7 @@
 
 #include "collector/Pointers.h"
 #include "heap/PoolManager.h"
+#include "heap/Slices.h"
 #include "reflection/Layout.h"
 
 namespace Memory::Internal {
@@ -17,11 +18,11 @@ class Sightings {
 
   [[nodiscard]] std::uint64_t Epoch() const { return epoch_; }
   [[nodiscard]] bool Issued(std::uint64_t epoch) const {
-    return epoch >> kHeapShift == epoch_ >> kHeapShift;
+    return epoch >> kHeapShift == heap_number_;
   }
   // All that this heap has stamped, by which an ObjectPtr is known among unreflected words.
   [[nodiscard]] Reflection::WordRange Epochs() const {
-    const std::uint64_t first = epoch_ >> kHeapShift << kHeapShift | kFirstEpoch;
+    const std::uint64_t first = heap_number_ << kHeapShift | kFirstEpoch;
     return {first, epoch_ - first + 1};
   }
 
@@ -37,6 +38,20 @@ class Sightings {
       ReportTraced(slot);
     slot.epoch = epoch_;
 #endif
+  }
+
+  // Cycles pass a closed object by, so its stamps grow old. These renew them before it is scanned
+  // or opened, and stop the program if it was written to while closed. They pass over what is not
+  // closed.
+  void Renew([[maybe_unused]] const Accessor& object) {
+    if constexpr (kChecked) RenewClosed(object, 0, object.Count());
+  }
+  void RenewSlice([[maybe_unused]] const Accessor& array, [[maybe_unused]] std::size_t slice) {
+    if constexpr (kChecked)
+      RenewClosed(array, slice * Slices(array).Length(), Slices(array).Length());
+  }
+  void RenewElement([[maybe_unused]] const Accessor& array, [[maybe_unused]] std::size_t index) {
+    if constexpr (kChecked) RenewClosed(array, index, 1);
   }
 
 #if MEMORY_CHECKED
@@ -59,6 +74,8 @@ class Sightings {
     [[nodiscard]] const Sighting* Find(Address block) const;
   };
 
+  void RenewClosed(const Accessor& object, std::size_t first, std::size_t count);
+
 #if MEMORY_CHECKED
   [[nodiscard]] bool Excuses(const Record& record, const Slot& slot) const;
   [[noreturn]] void ReportTraced(const Slot& slot);
@@ -66,6 +83,7 @@ class Sightings {
 #endif
 
   [[maybe_unused]] PoolManager& pools_;
+  const std::uint64_t heap_number_;
   std::uint64_t epoch_;
   Record records_[2];
   Record* current_ = &records_[0];

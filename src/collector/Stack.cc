@@ -2,24 +2,18 @@
 
 namespace Memory::Internal {
 
-void Stack::DuringSafePoint(bool scan, Callback<> body) {
-  scan_ = scan;
-  WithRegistersOnStack([&](Address lowest) {
-    lowest_ = lowest;
-    body();
-  });
+void Stack::ForgetParked() {
+  while (ParkedStack* parked = parked_.First()) {
+    parked_.Remove(*parked);
+    parked->heap = nullptr;
+  }
 }
 
 void Stack::ForEachWord(Callback<Address> visit) {
-  if (!scan_) return;
-  const auto filter = [&](std::uintptr_t word) {
-    const Address address = AddressOf(word);
-    if (Arena::Contains(address) || Arena::Contains(address - 1)) visit(address);
-  };
-  if (injected_.has_value()) {
-    for (const std::uintptr_t word : *injected_) filter(word);
-  } else {
-    ForEachStackWord(lowest_, filter);
+  if (lowest_ != 0) ForEachArenaWord(injected_, lowest_, visit);
+  for (ParkedStack* parked = parked_.First(); parked != nullptr;
+       parked = ParkedStacks::Next(*parked)) {
+    for (const Address word : parked->Words()) visit(word);
   }
 }
 
@@ -31,16 +25,16 @@ void Stack::ForEachNamedBlock(Address word, Callback<Accessor&, Address> visit) 
   }
 }
 
-void Stack::OpenNamed(Marker& marker) {
+void Stack::OpenNamed(Marker& marker, Opener& opener) {
   // An element's reference opens its own slice; only data() gives the run of the whole array.
   const auto open = [&](Accessor& object, Address address) {
-    if (heap_.pools.SliceLength(object) == 0 || object.Array().exposed) {
-      marker.Open(object);
+    if (!Slices(object) || Arena::SlotOf(object.Begin()).exposed) {
+      opener.Open(object);
       return;
     }
     marker.Shade(object);
     const auto first = reinterpret_cast<Address>(object.Element(0));
-    if (address >= first) marker.OpenElement(object, (address - first) / object.Type().info->size);
+    if (address >= first) opener.OpenElement(object, (address - first) / object.Type().info->size);
   };
 
   ForEachWord([&](Address word) {
@@ -51,16 +45,16 @@ void Stack::OpenNamed(Marker& marker) {
         return;
       }
       // The local cannot be updated, so its relic stays; the markers between need not.
-      Marks::Set(block.Begin());
+      if (!heap_.pools.IsExempt(block.Begin())) Marks::Set(block.Begin());
       if (!block.IsMarker()) return;
       Accessor& object = block.Current();
       block.Keep(object);
-      marker.Open(object);
+      opener.Open(object);
     });
     // KeepAlive(root) leaves the root's cell on the stack.
     if (Cell* cell = heap_.roots.Find(word); cell != nullptr) {
-      marker.Shade(cell->bits);
-      if (HasTarget(cell->bits)) open(BlockOf(cell->bits), 0);
+      marker.Shade(*cell);
+      if (HasTarget(cell->Bits())) open(BlockOf(cell->Bits()), 0);
     }
   });
   heap_.sightings.EndStackScan();
@@ -68,8 +62,10 @@ void Stack::OpenNamed(Marker& marker) {
 
 void Stack::PinNamed() {
   ForEachWord([&](Address word) {
-    ForEachNamedBlock(
-        word, [](Accessor& block, Address /*address*/) { block.Current().Set(Accessor::kPinned); });
+    ForEachNamedBlock(word, [](Accessor& block, Address /*address*/) {
+      block.Current().Set(Accessor::kPinned);
+      if (block.IsMarker()) block.Keep();
+    });
   });
 }
 

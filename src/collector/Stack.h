@@ -1,36 +1,45 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
-#include <span>
 
 #include "collector/Heap.h"
 #include "collector/Marker.h"
+#include "collector/Opener.h"
+#include "collector/ParkedStack.h"
 
 namespace Memory::Internal {
 
-// The conservative part of a collection: any word of the stack may be a pointer.
+// The conservative part of a collection: any word of a stack may be a pointer. The stacks are the
+// collecting thread's, and those that are parked.
 class Stack {
  public:
   explicit Stack(Heap& heap) : heap_(heap) {}
 
-  void Inject(std::span<const std::uintptr_t> words) { injected_ = words; }
+  void Add(ParkedStack& parked) { parked_.PushFront(parked); }
+  void Remove(ParkedStack& parked) { parked_.Remove(parked); }
+  void ForgetParked();  // The heap is ending under its fibers.
 
-  // Runs one safe point. With `scan` off, the stack is taken to be empty.
-  void DuringSafePoint(bool scan, Callback<> body);
+  // The collecting thread's stack, for one safe point. A `lowest` of zero leaves it out.
+  void SetOwn(const InjectedStack& injected, Address lowest) {
+    injected_ = injected;
+    lowest_ = lowest;
+  }
 
-  // Blackens what the stack names: the program reaches those objects with no barrier.
-  void OpenNamed(Marker& marker);
+  // Opens what the stacks name: the program reaches those objects with no barrier.
+  void OpenNamed(Marker& marker, Opener& opener);
+  // Keeps what the stacks name from moving, and a marker from being freed by a force-update.
   void PinNamed();
 
  private:
+  using ParkedStacks = List<ParkedStack, &ParkedStack::links>;
+
   void ForEachWord(Callback<Address> visit);
   void ForEachNamedBlock(Address word, Callback<Accessor&, Address> visit);
 
   Heap& heap_;
-  std::optional<std::span<const std::uintptr_t>> injected_;
+  ParkedStacks parked_;
+  InjectedStack injected_;
   Address lowest_ = 0;
-  bool scan_ = false;
 };
 
 }  // namespace Memory::Internal

@@ -4,18 +4,19 @@
 
 namespace Memory::Internal {
 
-std::vector<TypeStats> SurveyTypes(PoolManager& pools) {
+std::vector<TypeStats> SurveyTypes(PoolManager& pools, bool objects_are_whole) {
   pools.Flush();
-  // An object under construction does not yet show where its virtual bases are.
-  const bool objects_are_whole = Detail::thread_state.safe_points_off == 0;
   std::vector<TypeStats> types;
   pools.ForEachPool([&](const Pool& pool) {
     pool.ForEachBlock([&](const Accessor& block) {
       if (!block.IsObject() || pools.IsDead(block)) return;
-      if (block.TypeIndex() >= types.size()) types.resize(block.TypeIndex() + 1);
-      TypeStats& entry = types[block.TypeIndex()];
+      // Each shared library may have its own index for a type.
+      const TypeInfo& type = block.Type().info->Canonical();
+      const std::size_t index = TypeTable::IndexOf(type, block.Type().is_array);
+      if (index >= types.size()) types.resize(index + 1);
+      TypeStats& entry = types[index];
       if (entry.objects++ == 0) {
-        entry.type = block.Type().info;
+        entry.type = &type;
         entry.is_array = block.Type().is_array;
         entry.move_rule = entry.type->GetMoveRule(
             objects_are_whole && block.Count() != 0 ? block.Element(0) : nullptr);

@@ -7,6 +7,7 @@
 
 namespace Memory::Internal {
 
-std::vector<TypeStats> SurveyTypes(PoolManager& pools);
+// An object under construction does not yet show where its virtual bases are.
+std::vector<TypeStats> SurveyTypes(PoolManager& pools, bool objects_are_whole);
 
 }  // namespace Memory::Internal

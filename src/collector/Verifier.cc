@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <vector>
 
 namespace Memory::Internal {
 namespace {
@@ -15,6 +16,7 @@ class Verifier {
     CheckPools();
     // The rest walks and looks up blocks, which is safe only in sound pools.
     if (result_.ok) CheckCells();
+    if (result_.ok) CheckOpenLog();
     if (result_.ok && read_members) CheckMembers();
     return std::move(result_);
   }
@@ -57,6 +59,7 @@ class Verifier {
   void CheckBlocks(const Pool& pool) {
     Census census;
     std::size_t marked = 0;
+    std::size_t old = 0;
     Address next_gap = pool.largest_gap != 0 ? pool.begin + pool.first_gap : 0;
     for (Address at = pool.begin; at < pool.end;) {
       const Accessor& block = Accessor::At(at);
@@ -69,6 +72,8 @@ class Verifier {
       if (block.IsObject()) CheckObject(pool, block);
       if (!block.IsGap()) {
         marked += Marks::Test(at) ? 1 : 0;
+        old += Tenure::Test(at) ? 1 : 0;
+        Expect(!block.IsMarker() || Tenure::Test(at), "a marker is not old", at);
       } else if (at == next_gap) {
         next_gap = block.NextGap() != 0 ? pool.begin + block.NextGap() : 0;
       }
@@ -77,6 +82,8 @@ class Verifier {
     Expect(next_gap == 0, "a pool's list of gaps leads to something else", next_gap);
     Expect(census == pool.census, "a pool's counts differ from its blocks", pool.begin);
     Expect(Marks::Count(pool) == marked, "a mark bit is on no block", pool.begin);
+    Expect(Tenure::Count(pool) == old, "a tenure bit is on no block", pool.begin);
+    Expect(!pool.queued || pools_.IsMarking(), "marking left an array queued", pool.begin);
     Expect(marked == 0 || !SweepIsOver(), "a mark bit outlived the sweep", pool.begin);
     Expect(!pool.overflowed || pools_.IsMarking(), "marking skipped a pool", pool.begin);
   }
@@ -90,8 +97,37 @@ class Verifier {
            "an array is larger than its capacity", at);
     Expect(!pools_.IsDead(object) || !SweepIsOver(), "a dead object outlived the sweep", at);
     Expect(!pools_.IsDead(object) || !Marks::Test(at), "a marked object was never scanned", at);
-    Expect(!pools_.IsMarking() || object.Colour() != pools_.Colour() || Marks::Test(at),
+    Expect(!pools_.IsMarking() || pools_.IsUnscanned(object) || IsKept(at),
            "a scanned object is not marked", at);
+    const bool is_new = pool.epoch == pools_.Epoch() && !Tenure::Test(at);
+    Expect(!is_new || object.Has(pools_.OpenBit()), "a new object is not open", at);
+    Expect(is_new || Tenure::Test(at) || !SweepIsOver(), "a survivor is not old", at);
+    Expect(!type.holds_pointers || (object.Bits() & Detail::kOpenBits) != Detail::kOpenBits,
+           "an object with pointers can never close", at);
+    if (!type.holds_pointers || is_new || pools_.IsDead(object)) return;
+    if (object.Has(pools_.OpenBit()) || HasOpenSlice(object)) opened_.push_back(&object);
+  }
+
+  [[nodiscard]] bool IsKept(Address block) const {
+    return Marks::Test(block) || pools_.IsExempt(block);
+  }
+
+  [[nodiscard]] bool HasOpenSlice(const Accessor& object) const {
+    const Slices slices(object);
+    return slices && !pools_.IsMarking() && slices.NextDirty(0) < slices.Count();
+  }
+
+  void CheckOpenLog() {
+    if (opened_.empty() || !heap_.open_log.IsComplete()) return;
+    std::vector<const Accessor*> logged;
+    heap_.open_log.ForEach([&](Accessor& entry) {
+      if (const Accessor* object = Follow(entry.Payload(), entry.Begin())) logged.push_back(object);
+    });
+    std::ranges::sort(logged);
+    for (const Accessor* object : opened_) {
+      Expect(std::ranges::binary_search(logged, object), "an old object is open but not in the log",
+             object->Begin());
+    }
   }
 
   // The object or failed block that a pointer leads to, or null if the pointer is broken.
@@ -126,37 +162,41 @@ class Verifier {
       table.ForEachTarget([&](const Cell& cell) {
         const auto where = reinterpret_cast<Address>(&cell);
         if (table.Kind() == CellKind::kWeak && !pins_are_set) {
-          Follow(cell.bits, where);
+          Follow(cell.Bits(), where);
           return;
         }
-        const Accessor* target = FollowStrong(cell.bits, where);
+        const Accessor* target = FollowStrong(cell.Bits(), where);
         if (target == nullptr || table.Kind() != CellKind::kPin) return;
-        Expect(target == &BlockOf(cell.bits), "a pinned object has moved", where);
+        Expect(target == &BlockOf(cell.Bits()), "a pinned object has moved", where);
         Expect(!pins_are_set || target->Has(Accessor::kPinned), "a pin is not recorded", where);
       });
     });
   }
 
   void CheckMembers() {
-    bool scanned = false;
+    bool scanned = false;  // By the cycle that is marking.
+    bool closed = false;   // And not open since the last cycle scanned it.
     SlotVisitor checker([&](const Slot& slot) {
       const auto where = reinterpret_cast<Address>(&slot);
       const Accessor* target = FollowStrong(slot.bits, where);
-      if (target == nullptr || !scanned) return;
-      Expect(Marks::Test(target->Begin()), "a scanned object points to an unmarked one", where);
-      Expect(Marks::Test(BlockOf(slot.bits).Begin()),
-             "a scanned object points to a marker that is to be freed", where);
+      if (target == nullptr) return;
+      const Address named = BlockOf(slot.bits).Begin();
+      Expect(!closed || Tenure::Test(named) || Marks::Test(named),
+             "a closed object points to a young one", where);
+      if (!scanned) return;
+      Expect(IsKept(target->Begin()), "a scanned object points to an unmarked one", where);
+      Expect(IsKept(named), "a scanned object points to a marker that is to be freed", where);
     });
     pools_.ForEachPool([&](const Pool& pool) {
       pool.ForEachBlock([&](const Accessor& block) {
         if (!block.IsObject() || pools_.IsDead(block) || block.Type().trace == nullptr) return;
-        const bool black = pools_.IsMarking() && block.Colour() == pools_.Colour();
-        const std::size_t slice_length = pools_.SliceLength(block);
-        const std::size_t length = slice_length != 0 ? slice_length : block.Count();
-        for (std::size_t first = 0; first < block.Count(); first += length) {
-          scanned = black || (pools_.IsMarking() && slice_length != 0 &&
-                              Marks::Test(PoolManager::SliceMark(block, first / length)));
-          block.Trace(checker, first, std::min(length, block.Count() - first));
+        const bool black = pools_.IsMarking() && !pools_.IsUnscanned(block);
+        const Slices slices(block);
+        for (std::size_t slice = 0; slice < (slices ? slices.Count() : 1); ++slice) {
+          const bool dirty = slices && slices.IsDirty(slice);
+          closed = !block.Has(Detail::kOpenBits) && !dirty;
+          scanned = (black && !dirty) || (pools_.IsMarking() && slices && slices.IsScanned(slice));
+          slices ? slices.Trace(checker, slice) : block.Trace(checker);
           checker.Flush();
         }
       });
@@ -166,6 +206,7 @@ class Verifier {
   Heap& heap_;
   PoolManager& pools_;
   const Phase phase_;
+  std::vector<const Accessor*> opened_;  // Not new, and open.
   VerifyResult result_;
 };
 

@@ -4,7 +4,7 @@
 
 namespace Memory::Internal {
 
-Worklist::Worklist(PoolManager& pools) : pools_(pools), limit_(pools.GetTuning().worklist_limit) {
+Worklist::Worklist(PoolManager& pools, std::size_t limit) : pools_(pools), limit_(limit) {
   Enter(nullptr);
   top_ = begin_;
 }
@@ -48,6 +48,24 @@ bool Worklist::Shrink() {
   Enter(below);
   top_ = end_;
   return true;
+}
+
+void Worklist::ForEach(Callback<Accessor&> visit) const {
+  const auto visit_all = [&](std::span<Accessor* const> objects) {
+    for (Accessor* object : objects) visit(*object);
+  };
+  visit_all({begin_, top_});
+  if (segment_ == nullptr) return;
+  for (const Segment* full = segment_->below; full != nullptr; full = full->below) {
+    visit_all(full->objects);
+  }
+  visit_all(first_);
+}
+
+void Worklist::Clear() {
+  while (Shrink()) {
+  }
+  top_ = begin_;
 }
 
 bool Worklist::ReleaseSpare() {

@@ -1,17 +1,19 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <span>
 
 #include "heap/PoolManager.h"
 
 namespace Memory::Internal {
 
-// A stack of marked objects to scan. It grows and shrinks by segments, so no push or pop is slow,
+// A stack of objects to scan. It grows and shrinks by segments, so no push or pop is slow,
 // and it may refuse a push: marking then finds the object again by its mark bit. Segments are
 // arena slots, because one call to malloc can stall to tidy up after a million destructors.
 class Worklist {
  public:
-  explicit Worklist(PoolManager& pools);
+  explicit Worklist(PoolManager& pools, std::size_t limit = SIZE_MAX);
   ~Worklist();
   Worklist(const Worklist&) = delete;
   Worklist& operator=(const Worklist&) = delete;
@@ -29,6 +31,12 @@ class Worklist {
     return *--top_;
   }
 
+  // Some of those that Pop will give next.
+  [[nodiscard]] std::span<Accessor* const> Top(std::size_t most) const {
+    return {top_ - std::min(most, static_cast<std::size_t>(top_ - begin_)), top_};
+  }
+  void ForEach(Callback<Accessor&> visit) const;
+  void Clear();
   bool ReleaseSpare();
 
  private:

@@ -1,6 +1,7 @@
 #include "heap/Arena.h"
 
 #include <algorithm>
+#include <bit>
 #include <mutex>
 
 namespace Memory::Internal {
@@ -10,9 +11,9 @@ namespace {
 constexpr std::size_t kMostSlots = std::size_t{1} << 24;
 constexpr std::size_t kSlotsPerExtension = 64;
 
-constexpr std::size_t kMarkBytesPerSlot = kSlotSize / kGranule / 8;
+constexpr std::size_t kBitBytesPerSlot = kSlotSize / kGranule / 8;
 constexpr std::size_t kCardBytesPerSlot = kSlotSize / kCardSize * sizeof(std::uint16_t);
-constexpr std::size_t kSlotsPerMarkPage = kPageSize / kMarkBytesPerSlot;
+constexpr std::size_t kSlotsPerBitPage = kPageSize / kBitBytesPerSlot;
 
 constinit std::mutex arena_mutex;
 
@@ -27,7 +28,7 @@ constinit Arena::Layout Arena::layout;
 
 bool Arena::ReserveRange() {
   for (std::size_t slots = kMostSlots; slots >= kSlotsPerExtension; slots /= 2) {
-    const std::size_t table_bytes = kMarkBytesPerSlot + kCardBytesPerSlot + sizeof(Pool) + 1;
+    const std::size_t table_bytes = 2 * kBitBytesPerSlot + kCardBytesPerSlot + sizeof(Pool) + 1;
     const Address range = Reserve(slots * (kSlotSize + table_bytes) + 2 * kSlotSize);
     if (range == 0) continue;
     // Where addresses are limited, leave some for the rest of the program.
@@ -45,7 +46,7 @@ bool Arena::ReserveRange() {
     const auto carve = [&]<class T>(T*& table, std::size_t bytes_per_slot) {
       table = reinterpret_cast<T*>(std::exchange(next, next + slots * bytes_per_slot));
     };
-    carve(layout.marks, kMarkBytesPerSlot);
+    for (std::uint64_t*& table : layout.bits) carve(table, kBitBytesPerSlot);
     carve(layout.cards, kCardBytesPerSlot);
     carve(layout.pools, sizeof(Pool));
     carve(layout.taken, 1);
@@ -60,7 +61,8 @@ bool Arena::Extend(std::size_t slots) {
   if (slots <= from) return true;
   const std::size_t to = Detail::RoundUp(slots, kSlotsPerExtension);
   if (to > layout.slot_count || !Commit(layout.base + from * kSlotSize, (to - from) * kSlotSize) ||
-      !CommitTable(layout.marks, from * kMarkBytesPerSlot, to * kMarkBytesPerSlot) ||
+      !CommitTable(layout.bits[0], from * kBitBytesPerSlot, to * kBitBytesPerSlot) ||
+      !CommitTable(layout.bits[1], from * kBitBytesPerSlot, to * kBitBytesPerSlot) ||
       !CommitTable(layout.cards, from * kCardBytesPerSlot, to * kCardBytesPerSlot) ||
       !CommitTable(layout.pools, from * sizeof(Pool), to * sizeof(Pool)) ||
       !CommitTable(layout.taken, from / 8, to / 8)) {
@@ -95,6 +97,7 @@ Pool* Arena::Acquire(std::size_t slots, const PoolManager* owner) {
   }
   if (!Extend(first + slots)) return nullptr;
 
+  layout.slots_in_use += slots;
   Pool& head = layout.pools[first];
   for (std::size_t slot = first; slot < first + slots; ++slot) {
     layout.taken[slot / 64] |= std::uint64_t{1} << (slot % 64);
@@ -118,17 +121,24 @@ void Arena::Release(Pool& first_pool, std::size_t slots, bool discard_pages) {
     layout.pools[slot].owner.store(nullptr, std::memory_order_relaxed);
   }
   layout.lowest_free = std::min(layout.lowest_free, first);
+  layout.slots_in_use -= slots;
   if (!discard_pages) return;
 
-  // A page of mark bits goes back with the last of the slots that share it.
-  std::size_t low = first / kSlotsPerMarkPage * kSlotsPerMarkPage;
-  std::size_t high = Detail::RoundUp(first + slots, kSlotsPerMarkPage);
-  if (FindSlot(low, first, true) != first) low += kSlotsPerMarkPage;
-  if (FindSlot(first + slots, high, true) != high) high -= kSlotsPerMarkPage;
-  if (low < high) {
-    Discard(reinterpret_cast<Address>(layout.marks) + low * kMarkBytesPerSlot,
-            (high - low) * kMarkBytesPerSlot);
+  // A page of bits goes back with the last of the slots that share it.
+  std::size_t low = first / kSlotsPerBitPage * kSlotsPerBitPage;
+  std::size_t high = Detail::RoundUp(first + slots, kSlotsPerBitPage);
+  if (FindSlot(low, first, true) != first) low += kSlotsPerBitPage;
+  if (FindSlot(first + slots, high, true) != high) high -= kSlotsPerBitPage;
+  if (low >= high) return;
+  for (const std::uint64_t* table : layout.bits) {
+    Discard(reinterpret_cast<Address>(table) + low * kBitBytesPerSlot,
+            (high - low) * kBitBytesPerSlot);
   }
+}
+
+std::size_t Arena::SlotsInUse() {
+  const std::lock_guard lock(arena_mutex);
+  return layout.slots_in_use;
 }
 
 }  // namespace Memory::Internal

@@ -1,11 +1,15 @@
 #include "heap/CellTable.h"
 
+#include <mutex>
 #include <new>
 
 namespace Memory::Internal {
 namespace {
 
 constexpr std::size_t kCellsPerSegment = (kSlotSize - sizeof(CellTable::Segment)) / sizeof(Cell);
+
+// Stands for the lock of a heap that has ended.
+constinit std::mutex orphans_mutex;
 
 Pool& SlotOf(const void* address) { return Arena::SlotOf(reinterpret_cast<Address>(address)); }
 
@@ -48,21 +52,22 @@ Cell* CellTable::Allocate() {
   Segment& segment = *partly_used_.First();
   Cell* cell = segment.free;
   if (cell != nullptr) {
-    segment.free = reinterpret_cast<Cell*>(cell->bits & ~Detail::kDeadBit);
+    segment.free = reinterpret_cast<Cell*>(cell->Bits() & ~Detail::kDeadBit);
   } else {
     cell = segment.unused++;
     Unpoison(reinterpret_cast<Address>(cell), sizeof(Cell));
   }
   ++segment.in_use;
   if (IsFull(segment)) partly_used_.Remove(segment);
-  *cell = {};
-  return cell;
+  return ::new (cell) Cell{};
 }
 
 void CellTable::Release(Cell& cell) {
   Segment& segment = SegmentOf(cell);
-  cell.bits = Detail::kDeadBit | reinterpret_cast<Word>(std::exchange(segment.free, &cell));
   CellTable* table = segment.table;
+  std::unique_lock lock(orphans_mutex, std::defer_lock);
+  if (table == nullptr) lock.lock();
+  cell.Set(Detail::kDeadBit | reinterpret_cast<Word>(std::exchange(segment.free, &cell)));
   if (table != nullptr && IsFull(segment)) table->partly_used_.PushFront(segment);
   if (--segment.in_use != 0) return;
   if (table == nullptr) {

@@ -15,12 +15,13 @@ using Detail::CellKind;
 class CellTable {
  public:
   // The start of an arena slot; its cells follow.
-  struct Segment {
+  struct alignas(sizeof(Cell)) Segment {
     CellTable* table;  // Null once the heap has ended.
     Links<Segment> all;
     Links<Segment> with_room;
     Cell* free;
-    Cell* unused;  // Cells from here on have never been handed out.
+    Cell* unused;               // Cells from here on have never been handed out.
+    std::uint64_t assigned_in;  // The last epoch in which one of its cells was given a target.
     std::uint32_t in_use;
     bool keep_pages;
 
@@ -31,6 +32,7 @@ class CellTable {
   struct Cursor {
     Segment* segment = nullptr;
     Cell* cell = nullptr;
+    std::uint64_t since = 0;  // Segments that were last assigned before this epoch are passed over.
 
     Cell* Next();
   };
@@ -41,16 +43,22 @@ class CellTable {
   CellTable& operator=(const CellTable&) = delete;
 
   Cell* Allocate();  // Null when memory has run out.
+  void Assign(Cell& cell, Word bits) const {
+    cell.Set(bits);
+    SegmentOf(cell).assigned_in = pools_.Epoch();
+  }
   static void Release(Cell& cell);
   static CellTable* Of(const Cell& cell) { return SegmentOf(cell).table; }
   // The cell that starts at `address` in one of this table's segments, or null.
   [[nodiscard]] Cell* Find(Address address) const;
 
-  [[nodiscard]] Cursor Begin() const { return {all_.First(), nullptr}; }
+  [[nodiscard]] Cursor Begin(std::uint64_t since = 0) const {
+    return {all_.First(), nullptr, since};
+  }
   template <class Visit>
   void ForEachTarget(const Visit& visit) const {
     for (Cursor cursor = Begin(); Cell* cell = cursor.Next();) {
-      if (Detail::HasTarget(cell->bits)) visit(*cell);
+      if (Detail::HasTarget(cell->Bits())) visit(*cell);
     }
   }
 
@@ -58,6 +66,7 @@ class CellTable {
   bool ReleaseSpareSegment();
 
   [[nodiscard]] CellKind Kind() const { return kind_; }
+  [[nodiscard]] const PoolManager& Pools() const { return pools_; }
 
  private:
   using AllSegments = List<Segment, &Segment::all>;
@@ -79,7 +88,8 @@ class CellTable {
 inline Cell* CellTable::Cursor::Next() {
   for (; segment != nullptr; segment = AllSegments::Next(*segment), cell = nullptr) {
     if (cell == nullptr) cell = segment->First();
-    if (cell < segment->unused && segment->in_use != 0) return cell++;
+    if (cell < segment->unused && segment->in_use != 0 && segment->assigned_in >= since)
+      return cell++;
   }
   return nullptr;
 }

@@ -1,5 +1,7 @@
 // PoolManager: from any address to its block.
 
+#include <algorithm>
+
 #include "heap/PoolManager.h"
 
 namespace Memory::Internal {
@@ -20,7 +22,15 @@ Accessor* PoolManager::FindBlock(Address address) {
   if (pool == nullptr) return nullptr;
   if (pool->kind == PoolKind::kLarge) return &Accessor::At(pool->begin);
 
-  Flush();
+  // Only the part of a pool below its user's cursor stands still. All that lies above it is old.
+  const bool in_flux = IsFilledByAnotherThread(*pool);
+  if (in_flux) {
+    const Address old = Tenure::Previous(*pool, address);
+    if (old != 0 && address < Accessor::At(old).End()) return &Accessor::At(old);
+  } else if (pool->user != nullptr && pool->user->cursor != pool->user->limit) {
+    WriteGap(pool->user->cursor, pool->user->limit);
+  }
+
   Address at = pool->begin + pool->indexed;
   while (at <= address) {
     const Address end = Accessor::At(at).End();
@@ -29,6 +39,7 @@ Accessor* PoolManager::FindBlock(Address address) {
     }
     at = end;
   }
+  if (pool->user != nullptr && !in_flux) at = std::min(at, pool->user->cursor);
   pool->indexed = static_cast<std::uint32_t>(at - pool->begin);
 
   Accessor* block = &Accessor::At(pool->begin + Arena::CardOf(address));

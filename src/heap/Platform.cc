@@ -1,7 +1,9 @@
 #include "heap/Platform.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <cstdio>
 #include <cstdlib>
@@ -21,11 +23,6 @@ namespace {
 
 void* At(Address address) { return reinterpret_cast<void*>(address); }
 
-struct StackBounds {
-  Address low = 0;
-  Address high = 0;
-};
-
 StackBounds FindStackBounds() {
   pthread_attr_t attributes;
   if (pthread_getattr_np(pthread_self(), &attributes) != 0) {
@@ -36,11 +33,6 @@ StackBounds FindStackBounds() {
   pthread_attr_getstack(&attributes, &low, &size);
   pthread_attr_destroy(&attributes);
   return {reinterpret_cast<Address>(low), reinterpret_cast<Address>(low) + size};
-}
-
-[[gnu::noinline]] void CallWithFrameAddress(Callback<Address> body) {
-  body(reinterpret_cast<Address>(__builtin_frame_address(0)));
-  asm volatile("" ::: "memory");  // No tail call: the frame must stay.
 }
 
 // The stack holds red zones and other threads' atomics, which the sanitizers would report.
@@ -68,24 +60,71 @@ void RegisterWithLeakChecker(Address begin, std::size_t size) {
   if (__lsan_register_root_region != nullptr) __lsan_register_root_region(At(begin), size);
 }
 
-[[gnu::noinline]] void WithRegistersOnStack(Callback<Address> body) {
-  __builtin_unwind_init();
-  CallWithFrameAddress(body);
-  asm volatile("" ::: "memory");  // No tail call: the spilled registers must stay.
+// Pushes the callee-saved registers, and a zero that aligns the stack. It changes none of them.
+asm(R"(
+  .pushsection .text
+  .globl memory_call_with_registers_on_stack
+  .type memory_call_with_registers_on_stack, @function
+memory_call_with_registers_on_stack:
+  .cfi_startproc
+  .irp saved, %rbp, %rbx, %r12, %r13, %r14, %r15, $0
+  pushq \saved
+  .cfi_adjust_cfa_offset 8
+  .endr
+  movq %rdx, %rax
+  movq %rsp, %rdx
+  callq *%rax
+  addq $56, %rsp
+  .cfi_adjust_cfa_offset -56
+  retq
+  .cfi_endproc
+  .size memory_call_with_registers_on_stack, . - memory_call_with_registers_on_stack
+  .popsection
+)");
+
+void BackOff(unsigned tries) {
+  if (tries < kTriesBeforeSleeping / 2) {
+    __builtin_ia32_pause();
+  } else if (tries < kTriesBeforeSleeping) {
+    sched_yield();
+  } else {
+    usleep(50);
+  }
 }
 
-void ForEachStackWord(Address lowest, Callback<std::uintptr_t> visit) {
+ThreadName::ThreadName(std::string_view given) : given_(given), handle_(pthread_self()) {
+  static constinit thread_local int id = 0;
+  if (id == 0) id = gettid();
+  id_ = id;
+}
+
+std::string ThreadName::Describe() const {
+  char from_os[16] = "";
+  pthread_getname_np(handle_, from_os, sizeof(from_os));
+  return "thread " + std::to_string(id_) + " (" + (given_.empty() ? from_os : given_) + ")";
+}
+
+void AtThreadExit(void (*action)()) {
+  static const pthread_key_t kKey = [] {
+    pthread_key_t key;
+    const auto run = [](void* erased) { reinterpret_cast<void (*)()>(erased)(); };
+    if (pthread_key_create(&key, run) != 0) Fatal({"the OS has no thread-specific key left."});
+    return key;
+  }();
+  pthread_setspecific(kKey, reinterpret_cast<void*>(action));
+}
+
+StackBounds ThreadStackBounds() {
   static constinit thread_local StackBounds bounds;
   if (bounds.high == 0) bounds = FindStackBounds();
-  if (lowest < bounds.low || lowest >= bounds.high) {
-    Fatal(
-        {"a safe point was reached on a stack that is not the thread's own, such as a fiber's. "
-         "Call Collect and Step from the thread's own stack."});
-  }
+  return bounds;
+}
+
+void ForEachStackWord(Address lowest, Address high, Callback<std::uintptr_t> visit) {
   // AddressSanitizer may keep a function's locals in a frame of its own, off the stack.
   void* fake_stack =
       __asan_get_current_fake_stack != nullptr ? __asan_get_current_fake_stack() : nullptr;
-  for (Address at = lowest; at < bounds.high; at += sizeof(std::uintptr_t)) {
+  for (Address at = lowest; at < high; at += sizeof(std::uintptr_t)) {
     const std::uintptr_t word = ReadUnchecked(at);
     visit(word);
     void* begin = nullptr;
@@ -99,12 +138,18 @@ void ForEachStackWord(Address lowest, Callback<std::uintptr_t> visit) {
   }
 }
 
-void Fatal(std::initializer_list<std::string_view> pieces) {
+void Warn(std::initializer_list<std::string_view> pieces) {
+  flockfile(stderr);
   std::fputs("Memory: ", stderr);
   for (const std::string_view piece : pieces) {
     std::fprintf(stderr, "%.*s", static_cast<int>(piece.size()), piece.data());
   }
   std::fputc('\n', stderr);
+  funlockfile(stderr);
+}
+
+void Fatal(std::initializer_list<std::string_view> pieces) {
+  Warn(pieces);
   std::abort();
 }
 

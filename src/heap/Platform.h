@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <string>
 #include <string_view>
 
 #include "memory/Build.h"
@@ -58,13 +59,53 @@ class Callback {
   void (*call_)(const void*, Args...);
 };
 
-// Spills the registers, and passes the lowest stack address that can hold the caller's data.
-void WithRegistersOnStack(Callback<Address> body);
+// Waits a little, and longer as `tries` grows: by spinning, then yielding, then sleeping.
+void BackOff(unsigned tries);
+inline constexpr unsigned kTriesBeforeSleeping = 256;
 
-// Visits every word of this thread's stack from `lowest` up.
-void ForEachStackWord(Address lowest, Callback<std::uintptr_t> visit);
+// A thread of this process, for messages.
+class ThreadName {
+ public:
+  explicit ThreadName(std::string_view given);  // The calling thread. `given` may be empty.
+  [[nodiscard]] std::string Describe() const;   // The thread must not have ended.
 
-// Prints "Memory: " and the pieces as one line, then aborts.
+ private:
+  std::string given_;
+  std::uintptr_t handle_;
+  int id_;
+};
+
+// Calls `action` when the calling thread exits, after its thread_local objects have gone. The main
+// thread's return from main does not count. Every call must name the same action.
+void AtThreadExit(void (*action)());
+
+struct StackBounds {
+  Address low = 0;
+  Address high = 0;
+
+  [[nodiscard]] bool Contains(Address address) const { return low <= address && address < high; }
+};
+
+StackBounds ThreadStackBounds();
+
+// Spills the registers, and calls `body` with the lowest stack address that can hold the caller's
+// data. As a tail call it leaves no slot unwritten, where a stale pointer could keep garbage alive.
+using SpilledBody = void (*)(void* context, std::uint64_t argument, Address lowest);
+void CallWithRegistersOnStack(void* context, std::uint64_t argument,
+                              SpilledBody body) asm("memory_call_with_registers_on_stack");
+
+inline void WithRegistersOnStack(Callback<Address> body) {
+  CallWithRegistersOnStack(&body, 0, [](void* erased, std::uint64_t /*unused*/, Address lowest) {
+    (*static_cast<Callback<Address>*>(erased))(lowest);
+  });
+}
+
+// Visits every word of the running stack in [lowest, high).
+void ForEachStackWord(Address lowest, Address high, Callback<std::uintptr_t> visit);
+
+// Prints "Memory: " and the pieces as one line.
+void Warn(std::initializer_list<std::string_view> pieces);
+// The same, then aborts.
 [[noreturn]] void Fatal(std::initializer_list<std::string_view> pieces);
 
 }  // namespace Memory::Internal

@@ -67,17 +67,28 @@ struct alignas(64) Pool {
   Census census;
   PoolKind kind;
   Space space;
-  bool overflowed;            // Holds marked objects that the worklist had no room for.
-  std::uint32_t indexed;      // The card table is right below this offset.
-  std::uint32_t first_gap;    // Offset of the first gap to allocate from.
-  std::uint32_t largest_gap;  // Zero when there is no gap to allocate from.
-  std::uint32_t occupied;     // Bytes that its objects would need elsewhere, as last swept.
-  Address begin;              // The first block.
+  bool overflowed;           // Holds marked objects that the worklist had no room for.
+  std::uint32_t indexed;     // The card table is right below this offset.
+  std::uint64_t epoch;       // The last in which it was allocated from.
+  std::size_t slice_length;  // Elements in each slice of a large array that is traced; else zero.
+  Address begin;             // The first block.
   Address end;
+  const Detail::Region* user;  // The region that is filling it, which alone touches the next three.
+  std::uint32_t first_gap;     // Offset of the first gap to allocate from.
+  std::uint32_t largest_gap;   // An upper bound. Zero when there is no gap to allocate from.
+  std::uint32_t uncounted_bytes;
+  std::uint32_t occupied;  // Bytes that its objects would need elsewhere, as last swept.
   Links<Pool> links;
   Pool* next_queued;
+  Pool* next_young;
   Pool* head;
-  std::size_t next_slice;  // Of a large array that is being marked.
+
+  // For a large array.
+  std::size_t next_slice;  // To be scanned, while it is queued.
+  bool queued;
+  std::atomic<bool> exposed;             // A raw pointer to all the elements may be in use.
+  std::atomic<std::uint64_t> opened_in;  // The last epoch in which a slice was opened.
+  std::size_t opened_slices;             // In that epoch.
 
   [[nodiscard]] Address Slot() const { return begin & ~(kSlotSize - 1); }
   [[nodiscard]] bool HoldsBlocks() const {

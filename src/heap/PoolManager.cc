@@ -1,35 +1,50 @@
 #include "heap/PoolManager.h"
 
 #include <algorithm>
+#include <functional>
+#include <mutex>
+
+#include "heap/Regions.h"
 
 namespace Memory::Internal {
 namespace {
 
 // No request above this can be met, and sums below it cannot overflow.
 constexpr std::size_t kImpossibleSize = std::size_t{1} << 46;
-constexpr int kMostPoolsTried = 8;
-
-// The first place from `cursor` where a header puts its payload on the alignment.
-Address AlignBlock(Address cursor, std::size_t alignment) {
-  return Detail::RoundUp(cursor + kHeaderSize, alignment) - kHeaderSize;
-}
+constexpr std::size_t kMostPoolsTried = 8;
 
 std::size_t AlignmentOf(const ManagedType& type) {
   return std::max(type.info->alignment, kGranule);
 }
 
+// Takes out the first of `most_tried` pools that may have a gap of `size`. The others go to the
+// back.
+Pool* PopRoomFor(Queue<Pool>& queue, std::size_t size, std::size_t most_tried) {
+  const Pool* first_refused = nullptr;
+  for (; most_tried != 0 && queue.Front() != first_refused; --most_tried) {
+    Pool* pool = queue.Pop();
+    if (pool->largest_gap >= size) return pool;
+    queue.PushBack(*pool);
+    if (first_refused == nullptr) first_refused = pool;
+  }
+  return nullptr;
+}
+
 }  // namespace
 
-PoolManager::PoolManager(const Tuning& tuning) : tuning_(tuning), supply_(*this, tuning_, faults_) {
+PoolManager::PoolManager(const Tuning& tuning, ICollector& owner)
+    : tuning_(tuning), owner_(owner), supply_(*this, tuning_, faults_) {
   if (tuning.pool_bytes < 256 || tuning.pool_bytes > kSlotSize ||
       tuning.pool_bytes % kGranule != 0) {
     Fatal({"Tuning::pool_bytes must be a multiple of 8 from 256 to 65536."});
   }
 }
 
-void PoolManager::DetachRegions() {
-  RetireAll();
-  regions_ = {};
+Accessor& PoolManager::WriteHeader(Address at, std::uint16_t type_index,
+                                   std::size_t capacity) const {
+  Accessor& block = Accessor::At(at) = Accessor::Object(type_index, colour_ | open_bit_);
+  if (TypeTable::At(type_index).is_array) block.Array() = {0, capacity};
+  return block;
 }
 
 Accessor* PoolManager::Allocate(std::uint16_t type_index, std::size_t capacity) {
@@ -41,32 +56,46 @@ Accessor* PoolManager::Allocate(std::uint16_t type_index, std::size_t capacity) 
   }
   const std::size_t size = type.fixed_size + Detail::RoundUp(element_bytes, kGranule);
   const std::size_t alignment = AlignmentOf(type);
-  const std::size_t most_padding = alignment - kGranule;
-
-  Pool* large = nullptr;
-  Address at = 0;
-  if (size + most_padding <= LargestSmallBlock()) {
-    at = Bump(regions_[IndexOf(type.space)], type.space, size, alignment);
-    if (at == 0) return nullptr;
-  } else {
-    large = supply_.Take(most_padding + size);
-    if (large == nullptr) return nullptr;
-    at = large->begin += most_padding;
-    Adopt(*large, PoolKind::kLarge, type.space);
-    Unpoison(at, size);
-    Poison(large->end, Detail::RoundUp(large->end, kPageSize) - large->end);
+  if (size + alignment - kGranule > LargestSmallBlock()) {
+    return AllocateLarge(type_index, capacity, size);
   }
 
-  Accessor& block = Accessor::At(at) = Accessor::Object(type_index, colour_);
-  if (type.is_array) block.Array() = {0, capacity & (2 * kImpossibleSize - 1), 0};
-  if (large != nullptr) Account(*large, {at, at + size}, 1, true);
-  return &block;
+  Region& region = Detail::thread_state.regions[IndexOf(type.space)];
+  Address at = Bump(region, size, alignment);
+  if (at == 0) {
+    const std::lock_guard lock(lock_);
+    at = BumpInNewPool(region, type.space, size, alignment);
+    if (at == 0) return nullptr;
+  }
+  return &WriteHeader(at, type_index, capacity);
+}
+
+Accessor* PoolManager::AllocateLarge(std::uint16_t type_index, std::size_t capacity,
+                                     std::size_t size) {
+  const ManagedType& type = TypeTable::At(type_index);
+  const std::size_t padding = AlignmentOf(type) - kGranule;
+  const std::lock_guard lock(lock_);
+  Pool* pool = supply_.Take(padding + size);
+  if (pool == nullptr) return nullptr;
+  pool->begin += padding;
+  Adopt(*pool, PoolKind::kLarge, type.space);
+  if (type.is_array && type.trace != nullptr) {
+    // At least a granule, so that each slice has a bit of its own.
+    pool->slice_length = (std::max(tuning_.slice_bytes, kGranule) - 1) / type.info->size + 1;
+  }
+  Unpoison(pool->begin, size);
+  Poison(pool->end, Detail::RoundUp(pool->end, kPageSize) - pool->end);
+  Account(*pool, {.objects = 1, .bytes = size}, {pool->begin, pool->end}, true);
+  return &WriteHeader(pool->begin, type_index, capacity);
 }
 
 Accessor* PoolManager::AllocateCopy(const Accessor& block, std::size_t size) {
   const ManagedType& type = block.Type();
-  const Address at = Bump(copy_regions_[IndexOf(type.space)], type.space, size, AlignmentOf(type));
+  Region& region = copy_regions_[IndexOf(type.space)];
+  Address at = Bump(region, size, AlignmentOf(type));
+  if (at == 0) at = BumpInNewPool(region, type.space, size, AlignmentOf(type));
   if (at == 0) return nullptr;
+  Tenure::Set(at);
   Accessor& copy = Accessor::At(at) = block;
   if (type.is_array) copy.Array() = block.Array();
   return &copy;
@@ -78,7 +107,6 @@ void PoolManager::TurnIntoMarker(Accessor& block, std::size_t size, const Access
     ++census->markers;
   }
   block = Accessor::Marker(copy.Begin(), size);
-  Poison(block.Payload(), size - kHeaderSize);
 }
 
 // The block stays until a marking has nulled any pointer that the constructor gave out.
@@ -88,139 +116,152 @@ void PoolManager::Abandon(Accessor& block) {
     *census -= {.objects = 1, .bytes = block.Size()};
     ++census->failed;
   }
-  block.Set(Accessor::kFailed);
+  block.Fail();
   const auto contents = reinterpret_cast<Address>(block.Element(0));
   Poison(contents, block.End() - contents);
 }
 
-Address PoolManager::Bump(Region& region, Space space, std::size_t size, std::size_t alignment) {
-  Address at = AlignBlock(region.cursor, alignment);
-  if (at + size > region.limit) {
-    if (!Refill(region, space, size, alignment)) return 0;
-    at = AlignBlock(region.cursor, alignment);
+Address PoolManager::BumpInNewPool(Region& region, Space space, std::size_t size,
+                                   std::size_t alignment) {
+  for (;;) {
+    Pool* pool = ChoosePool(space, size + alignment - kGranule);
+    if (pool == nullptr) return 0;
+    Retire(region);
+    NoteYoung(*pool);
+    pool->user = &region;
+    pool->indexed = std::min(pool->indexed, pool->first_gap);
+    EnterNextGap(region, *pool);
+    if (const Address at = Bump(region, size, alignment); at != 0) return at;
   }
-  if (at != region.cursor) {
-    Flush(region);
-    WriteGap(region.cursor, at);
-    Pool& pool = Arena::SlotOf(at);
-    pool.indexed = std::min(pool.indexed, static_cast<std::uint32_t>(region.cursor - pool.begin));
-    region.start = at;
-  }
-  region.cursor = at + size;
-  ++region.objects;
-  Unpoison(at, size);
-  Detail::EraseResidue(at, size);
-  return at;
 }
 
-bool PoolManager::Refill(Region& region, Space space, std::size_t size, std::size_t alignment) {
-  const auto use = [&](Address begin, Address end) {
-    Retire(region);
-    region = {.cursor = begin, .limit = end, .objects = 0, .start = begin};
-    return true;
-  };
-  // Smaller gaps on the way are passed over until the next sweep.
-  const auto use_gap_in = [&](Pool& pool) {
-    while (pool.largest_gap >= size) {
-      const Accessor& gap = Accessor::At(pool.begin + pool.first_gap);
-      pool.first_gap = static_cast<std::uint32_t>(gap.NextGap());
-      if (pool.first_gap == 0) pool.largest_gap = 0;
-      __builtin_prefetch(reinterpret_cast<void*>(pool.begin + pool.first_gap), 1);
-      const Address end = gap.Begin() + gap.GapSize();
-      if (AlignBlock(gap.Begin(), alignment) + size <= end) return use(gap.Begin(), end);
-    }
-    return false;
-  };
-
-  Queue<Pool>& offered = offered_[IndexOf(space)];
-  for (int tried = 0; offered.Front() != nullptr && tried < kMostPoolsTried;) {
-    if (use_gap_in(*offered.Front())) return true;
-    Pool& pool = *offered.Pop();
-    if (pool.largest_gap != 0) {
-      offered.PushBack(pool);
-      ++tried;
-    }
+Pool* PoolManager::ChoosePool(Space space, std::size_t size) {
+  Vacancies& vacancies = vacancies_[IndexOf(space)];
+  for (Queue<Pool>* queue : {&vacancies.begun, &vacancies.roomy}) {
+    if (Pool* pool = PopRoomFor(*queue, size, kMostPoolsTried)) return pool;
   }
   if (Pool* pool = supply_.TakeSmall()) {
     Adopt(*pool, PoolKind::kSmall, space);
-    return use(pool->begin, pool->end);
+    WriteGap(pool->begin, pool->end);
+    pool->largest_gap = static_cast<std::uint32_t>(tuning_.pool_bytes);
+    return pool;
   }
-  for (Pool* pool = offered.Front(); pool != nullptr; pool = pool->next_queued) {
-    if (use_gap_in(*pool)) return true;
+  for (Queue<Pool>* queue : {&vacancies.begun, &vacancies.roomy, &vacancies.cramped}) {
+    if (Pool* pool = PopRoomFor(*queue, size, SIZE_MAX)) return pool;
   }
-  return false;
+  return nullptr;
 }
 
 void PoolManager::Adopt(Pool& pool, PoolKind kind, Space space) {
   pool.kind = kind;
   pool.space = space;
   pool.census = {};
-  pool.indexed = pool.largest_gap = 0;
+  pool.indexed = pool.first_gap = pool.largest_gap = 0;
+  pool.slice_length = 0;
+  pool.epoch = 0;
+  pool.opened_in.store(0, std::memory_order_relaxed);
+  pool.exposed.store(false, std::memory_order_relaxed);
   pools_.PushFront(pool);
+  NoteYoung(pool);
 }
 
-void PoolManager::Account(Pool& pool, BlockRun run, std::size_t objects, bool by_program) {
-  const Census added{.objects = objects, .bytes = run.end - run.begin};
+void PoolManager::NoteYoung(Pool& pool) {
+  if (std::exchange(pool.epoch, epoch_) != epoch_) {
+    pool.next_young = std::exchange(young_pools_, &pool);
+  }
+}
+
+void PoolManager::Condemn(Pool& pool) {
+  if (!young_ || pool.epoch + 1 >= epoch_) return;
+  pool.epoch = epoch_ - 1;
+  pool.next_young = std::exchange(condemned_, &pool);
+}
+
+void PoolManager::Account(Pool& pool, Census added, BlockRun latest, bool by_program) {
   pool.census += added;
   census_ += added;
-  if (marking_) {
-    for (Address at = run.begin; at < run.end; at = Accessor::At(at).End()) Marks::Set(at);
-  }
   if (!by_program) return;
   log_.total_bytes += added.bytes;
   if (HasDestructors(pool.space)) {
     log_.owner_bytes += added.bytes;
-    log_.runs[log_.run_count++ % log_.runs.size()] = run;
+    log_.runs[log_.run_count++ % log_.runs.size()] = latest;
+  }
+}
+
+bool PoolManager::IsCopyRegion(const Region* region) const {
+  return !std::less()(region, copy_regions_.data()) && !std::less()(&copy_regions_.back(), region);
+}
+
+bool PoolManager::IsFilledByAnotherThread(const Pool& pool) const {
+  return pool.user != nullptr && pool.user != &Detail::thread_state.regions[IndexOf(pool.space)] &&
+         !IsCopyRegion(pool.user);
+}
+
+// A thread's regions are in its innermost heap, which may be another.
+template <class Visit>
+void PoolManager::ForEachOwnRegion(const Visit& visit) {
+  for (Region& region : Detail::thread_state.regions) {
+    if (region.limit != 0 && PoolOf(region).owner.load(std::memory_order_relaxed) == this) {
+      visit(region);
+    }
   }
 }
 
 void PoolManager::Flush(Region& region) {
-  if (region.cursor == region.start) return;
-  Pool& pool = Arena::SlotOf(region.start);
-  const bool by_program = &region != &copy_regions_[IndexOf(Space::kMovable)] &&
-                          &region != &copy_regions_[IndexOf(Space::kMovableWithDestructor)];
-  Account(pool, {region.start, region.cursor}, std::exchange(region.objects, 0), by_program);
-  pool.indexed = std::min(pool.indexed, static_cast<std::uint32_t>(region.start - pool.begin));
-  region.start = region.cursor;
-  if (region.cursor != region.limit) WriteGap(region.cursor, region.limit);
+  if (region.objects == 0) return;
+  Pool& pool = PoolOf(region);
+  const BlockRun latest{region.start, region.cursor};
+  Seal(region);
+  Account(pool, {std::exchange(region.objects, 0), std::exchange(pool.uncounted_bytes, 0)}, latest,
+          !IsCopyRegion(&region));
 }
 
 void PoolManager::Flush() {
-  for (Region& region : regions_) Flush(region);
+  ForEachOwnRegion([&](Region& region) { Flush(region); });
   for (Region& region : copy_regions_) Flush(region);
 }
 
 void PoolManager::Retire(Region& region) {
+  if (region.limit == 0) return;
   Flush(region);
+  Pool& pool = PoolOf(region);
+  const auto room = static_cast<std::uint32_t>(region.limit - region.cursor);
+  if (room >= std::max(kSmallestBlock, tuning_.pool_bytes / 256)) {
+    WriteGap(region.cursor, region.limit, pool.first_gap);
+    pool.first_gap = static_cast<std::uint32_t>(region.cursor - pool.begin);
+    pool.largest_gap = std::max(pool.largest_gap, room);
+  }
+  if (pool.largest_gap != 0) vacancies_[IndexOf(pool.space)].begun.PushFront(pool);
+  pool.user = nullptr;
   region = {};
 }
 
-void PoolManager::RetireAll() {
-  for (Region& region : regions_) Retire(region);
-  for (Region& region : copy_regions_) Retire(region);
+void PoolManager::RetireRegions() {
+  ForEachOwnRegion([&](Region& region) { Retire(region); });
 }
 
-void PoolManager::BeginMarking() {
-  Flush();
-  colour_ ^= Accessor::kColour;
+void PoolManager::BeginMarking(bool young) {
+  RetireRegions();
+  for (Region& region : copy_regions_) Retire(region);
+  for (Vacancies& vacancies : vacancies_) {
+    vacancies.begun = {};
+    if (!young) vacancies = {};
+  }
+  condemned_ = young ? young_pools_ : pools_.First();
+  young_pools_ = nullptr;
+  ++epoch_;
+  open_bit_ ^= Detail::kOpenBits;
+  if (!young) colour_ ^= Accessor::kColour;
+  young_ = young;
   marking_ = true;
 }
 
-void PoolManager::EndMarking() {
-  RetireAll();
-  offered_ = {};
-  marking_ = false;
-}
-
 void PoolManager::Offer(Pool& pool) {
-  if (pool.largest_gap != 0 && !tuning_.quarantine) offered_[IndexOf(pool.space)].PushBack(pool);
-}
-
-std::size_t PoolManager::SliceLength(const Accessor& block) const {
-  const ManagedType& type = block.Type();
-  if (!type.is_array || Arena::SlotOf(block.Begin()).kind != PoolKind::kLarge) return 0;
-  // At least a granule, so that each slice has a mark bit of its own.
-  return (std::max(tuning_.slice_bytes, kGranule) - 1) / type.info->size + 1;
+  if (pool.largest_gap == 0 || tuning_.quarantine) return;
+  // Each visit to a pool costs a sweep of all that is in it.
+  const bool roomy = pool.census.bytes <= tuning_.pool_bytes / 8 * 7;
+  Vacancies& vacancies = vacancies_[IndexOf(pool.space)];
+  (roomy ? vacancies.roomy : vacancies.cramped).PushBack(pool);
 }
 
 }  // namespace Memory::Internal

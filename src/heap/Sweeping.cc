@@ -3,55 +3,69 @@
 #include <algorithm>
 
 #include "heap/PoolManager.h"
+#include "heap/Slices.h"
 
 namespace Memory::Internal {
-namespace {
 
-constexpr std::size_t kSmallestBlock = kHeaderSize + kGranule;
+// Moves a small pool's marks into its tenure bits, and gives their number.
+std::size_t PoolManager::PromoteSurvivors(const Pool& pool) const {
+  const std::span<std::uint64_t> marks = Marks::Words(pool.begin, pool.end);
+  const std::span<std::uint64_t> tenure = Tenure::Words(pool.begin, pool.end);
+  std::uint64_t any = 0;
+  for (std::size_t at = 0; at < marks.size(); ++at) any |= marks[at] | tenure[at];
+  if (any == 0) return 0;
 
-void ClearMarks(Address begin, Address end) {
-  // Only words that are set are written, so that untouched pages of the table stay unmapped.
-  for (std::uint64_t& word : Marks::Words(begin, end)) {
-    if (word != 0) word = 0;
+  std::size_t count = 0;
+  for (std::size_t at = 0; at < marks.size(); ++at) {
+    tenure[at] = std::exchange(marks[at], 0) | (young_ ? tenure[at] : 0);
+    count += std::popcount(tenure[at]);
   }
+  return count;
 }
 
-}  // namespace
-
 bool PoolManager::Sweep(Pool& pool) {
-  const std::size_t marked = Marks::Count(pool);
+  std::size_t kept = 0;
+  if (pool.kind == PoolKind::kLarge) {
+    kept = CountSurvivors(pool);
+    const Slices slices(Accessor::At(pool.begin));
+    const Address bits_end = slices ? slices.Bit(slices.Capacity()) : pool.begin + 1;
+    Marks::ClearWords(pool.begin, bits_end);
+    if (kept != 0) {
+      Tenure::Set(pool.begin);
+    } else {
+      Tenure::ClearWords(pool.begin, bits_end);
+    }
+  } else {
+    kept = PromoteSurvivors(pool);
+  }
+
   census_ -= pool.census;
-  if (marked == 0) {
+  if (kept == 0) {
     pools_.Remove(pool);
     supply_.GiveBack(pool);
     return false;
   }
-
-  if (pool.kind == PoolKind::kLarge) {
-    const Accessor& block = Accessor::At(pool.begin);
-    const std::size_t length = SliceLength(block);
-    ClearMarks(pool.begin, SliceMark(block, length != 0 ? block.Array().capacity / length : 0) + 1);
-  } else {
+  if (pool.kind == PoolKind::kSmall) {
     // A pool that is nearly full, and lost nothing, is not worth reading.
     const std::size_t capacity = pool.end - pool.begin;
     const bool full = pool.census.bytes >= capacity - capacity / 32;
-    if (full && marked == pool.census.Blocks()) {
-      pool.largest_gap = 0;
+    if (full && kept == pool.census.Blocks()) {
+      pool.first_gap = pool.largest_gap = 0;
       pool.occupied = static_cast<std::uint32_t>(capacity);
     } else {
       RebuildGaps(pool);
     }
-    ClearMarks(pool.begin, pool.end);
   }
   census_ += pool.census;
   return true;
 }
 
-// Reads only the marked blocks: the dead are never visited.
+// Reads only the survivors: the dead are never visited.
 void PoolManager::RebuildGaps(Pool& pool) {
   Census census;
   std::size_t largest_gap = 0;
   Accessor* last_gap = nullptr;
+  pool.first_gap = 0;
   const auto free = [&](Address begin, Address end) {
     Poison(begin, end - begin);
     WriteGap(begin, end);
@@ -65,14 +79,14 @@ void PoolManager::RebuildGaps(Pool& pool) {
     last_gap = &Accessor::At(begin);
   };
 
-  Marks::ForEach(pool, [](const Accessor& block) {
+  Tenure::ForEach(pool, [](const Accessor& block) {
     __builtin_prefetch(&block);
     __builtin_prefetch(reinterpret_cast<void*>(block.Begin() + kCacheLine), 1);
   });
   Address cursor = pool.begin;
   std::size_t occupied = 0;
   std::size_t largest_need = 0;
-  Marks::ForEach(pool, [&](const Accessor& block) {
+  Tenure::ForEach(pool, [&](const Accessor& block) {
     if (block.Begin() != cursor) free(cursor, block.Begin());
     const std::size_t size = block.Size();
     cursor = block.Begin() + size;

@@ -26,13 +26,16 @@ std::uint16_t TypeTable::IndexOf(const TypeInfo& info, bool is_array) {
   std::atomic<Detail::AllocationKey>& key =
       is_array ? info.cache->array_key : info.cache->object_key;
   if (key.load(std::memory_order_acquire) == 0) [[unlikely]] {
+    static_cast<void>(info.Canonical());  // Keeps its shared library loaded.
     const std::lock_guard lock(registration_mutex);
     if (key.load(std::memory_order_relaxed) == 0) {
       if (type_count == kCapacity) Fatal({"a program can allocate 65535 managed types at most."});
       const std::size_t payload = is_array ? Detail::ElementsOffset(info.alignment)
                                            : Detail::RoundUp(info.size, Detail::kGranule);
       const Space space = SpaceFor(info);
-      types[type_count] = {&info, info.trace, Detail::kHeaderSize + payload, is_array, space};
+      types[type_count] = {
+          &info, info.trace, Detail::kHeaderSize + payload, is_array, info.traits.holds_pointers,
+          space};
       key.store(static_cast<Detail::AllocationKey>(Internal::IndexOf(space) << Detail::kSpaceShift |
                                                    type_count++),
                 std::memory_order_release);

@@ -33,6 +33,7 @@ struct ManagedType {
   void (*trace)(void* first, std::size_t count, Reflection::Tracer& tracer);
   std::size_t fixed_size;  // The whole block of an object; all before an array's elements.
   bool is_array;
+  bool holds_pointers;
   Space space;
 };
 

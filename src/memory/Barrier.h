@@ -5,51 +5,53 @@
 
 #include "memory/Runtime.h"
 
-// The inline half of the access barrier. There is no write barrier: while a cycle is marking, an
-// object is scanned before the program first touches it, so the program only ever holds pointers
-// that the collector has seen, however it then copies, moves or swaps them.
+// The inline half of the access barrier. There is no write barrier. Each cycle closes every object,
+// and the program's first access opens it again: that scans it if the cycle is still marking, and
+// notes it for the next young cycle. So the program may copy, move or swap pointers by any means.
 namespace Memory::Detail {
 
-inline bool BarrierIsOn() { return thread_state.barrier_mask != 0; }
-
-inline bool NeedsSlowPath(Word bits) {
-  return HasTarget(bits) &&
-         (OffsetOf(bits) == kFarOffset ||
-          ((HeaderOf(bits) ^ thread_state.barrier_expected) & thread_state.barrier_mask) != 0);
+// For a pointer that has a target and names its start.
+[[gnu::always_inline]] inline bool IsOpen(Word payload) {
+  return (HeaderBefore(payload) & OpenBit()) != 0;
 }
 
-// The pointer's current value, for code that touches none of the target's own pointers.
-inline Word Resolve(Word bits) {
-  if (BarrierIsOn() && NeedsSlowPath(bits)) [[unlikely]]
-    return FollowMarkers(bits);
-  return bits;
+// The address in a pointer that has a target, ready to be read and written.
+[[gnu::always_inline]] inline Word Open(Word bits) {
+  if (OffsetOf(bits) == 0 && IsOpen(bits)) [[likely]]
+    return bits;
+  return OpenObject(bits);
 }
 
-// The pointer's current value, with the target ready to be read and written.
-inline Word Open(Word bits) {
-  if (BarrierIsOn() && NeedsSlowPath(bits)) [[unlikely]]
-    return OpenObject(bits);
+// An array's present address, for code that touches none of its own pointers. Zero for null.
+[[gnu::always_inline]] inline Word Resolve(Word bits) {
+  if (!HasTarget(bits)) [[unlikely]]
+    return 0;
+  if ((HeaderBefore(bits) & kMarkerBit) != 0 || OpenBit() == 0) [[unlikely]]
+    return ResolveArray(bits);
   return bits;
 }
 
 // A serial that an object gets on first use and keeps through moves and death. Zero for null.
 inline std::uint64_t IdentityOf(Word bits) {
-  if (!BarrierIsOn() && HasTarget(bits) && OffsetOf(bits) != kFarOffset) {
-    if (const Word serial = HeaderOf(bits) >> kSerialShift; serial != 0) return serial;
+  if (HasTarget(bits) && OffsetOf(bits) != kFarOffset && OpenBit() != 0) [[likely]] {
+    const Word header = HeaderBefore((bits & kAddressMask) - OffsetOf(bits));
+    const Word serial = (header & ~kOpenBits) >> kSerialShift;
+    if ((header & kMarkerBit) == 0 && serial != 0) [[likely]]
+      return serial;
   }
   return LookUpIdentity(bits);
 }
 
 inline bool SameObject(Word left, Word right) {
   if (left == right) return true;
-  if (!BarrierIsOn() && OffsetOf(left | right) == 0) return false;
+  if (OffsetOf(left | right) == 0 && ThisThread().no_markers) return false;
   return NameOneObject(left, right);
 }
 
 // A pointer that the collector handed out in the current cycle.
 inline Slot FreshSlot(Word bits) {
 #if MEMORY_CHECKED
-  return {bits, thread_state.epoch};
+  return {bits, ThisThread().epoch};
 #else
   return {bits};
 #endif

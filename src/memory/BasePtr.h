@@ -116,14 +116,14 @@ class BasePtr {
     if constexpr (kArray) {
       return Detail::ExposeElements<element_type>(bits);
     } else {
-      return Detail::HasTarget(bits) ? Detail::AddressIn<T>(Detail::Open(bits)) : nullptr;
+      return Detail::HasTarget(bits) ? reinterpret_cast<T*>(Detail::Open(bits)) : nullptr;
     }
   }
 
   element_type* operator->() const
     requires(kObject)
   {
-    return kChecked ? Get() : Detail::AddressIn<T>(Detail::Open(Bits()));
+    return kChecked ? Get() : reinterpret_cast<T*>(Detail::Open(Bits()));
   }
   std::add_lvalue_reference_t<element_type> operator*() const
     requires(kObject)
@@ -141,7 +141,8 @@ class BasePtr {
   [[nodiscard]] std::size_t size() const
     requires(kArray)
   {
-    return *this ? Array()->size : 0;
+    const Detail::ArrayPrefix* array = Array();
+    return array != nullptr ? array->size : 0;
   }
   [[nodiscard]] auto begin() const
     requires(kArray)
@@ -162,7 +163,7 @@ class BasePtr {
   [[nodiscard]] Detail::Word Bits() const { return Detail::PointerAccess::Load(*this).bits; }
 
   [[nodiscard]] Detail::ArrayPrefix* Array() const {
-    return Detail::AddressIn<Detail::ArrayPrefix>(Detail::Resolve(Bits()));
+    return reinterpret_cast<Detail::ArrayPrefix*>(Detail::Resolve(Bits()));
   }
 
   Storage storage_;

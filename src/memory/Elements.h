@@ -24,22 +24,38 @@ inline void CheckIndex(std::size_t index, std::size_t size) {
 template <class T>
 T* ElementAt(ArrayPrefix* array, std::size_t index) {
   if constexpr (Reflection::Detail::kHoldsPointers<T>) {
-    if (BarrierIsOn() && NeedsSlowPath(reinterpret_cast<Word>(array))) [[unlikely]] {
+    if (!IsOpen(reinterpret_cast<Word>(array))) [[unlikely]]
       OpenElement(array, index);
-    }
     return Materialise(ElementsOf<T>(array) + index);
   } else {
     return ElementsOf<T>(array) + index;
   }
 }
 
+// Opens the elements in [first, end) until the next safe point, and gives element zero.
+template <class T>
+T* OpenElements(ArrayPrefix* array, std::size_t first, std::size_t end) {
+  if constexpr (Reflection::Detail::kHoldsPointers<T>) {
+    if (!IsOpen(reinterpret_cast<Word>(array))) [[unlikely]]
+      OpenRange(array, first, end);
+  }
+  return ElementsOf<T>(array);
+}
+
+template <class T>
+T* OpenElements(ArrayPrefix* array, std::size_t first = 0) {
+  return OpenElements<T>(array, first, array->size);
+}
+
 // A raw pointer that reaches every element, for as long as the stack or a pin holds it.
 template <class T>
 T* ExposeElements(Word bits) {
   if (!HasTarget(bits)) return nullptr;
-  auto* array = AddressIn<ArrayPrefix>(Open(bits));
+  auto* array = reinterpret_cast<ArrayPrefix*>(Open(bits));
   if constexpr (Reflection::Detail::kHoldsPointers<T>) {
-    if (!array->exposed) array->exposed = 1;
+    constexpr std::size_t kMostOverhead = kHeaderSize + ElementsOffset(alignof(T)) + alignof(T);
+    const std::size_t most_bytes = kMostOverhead + RoundUp(array->capacity * sizeof(T), kGranule);
+    if (most_bytes > ThisThread().largest_small_block) NoteExposed(array);
   }
   return ElementsOf<T>(array);
 }

@@ -38,24 +38,26 @@ constexpr Word WithAddress(Word bits, Word address) {
   return (far ? kFarOffset : offset) << kOffsetShift | address;
 }
 
-// The header of a pointer's target. The offset must not be far.
-inline Word HeaderOf(Word bits) {
-  return *reinterpret_cast<const Word*>((bits & kAddressMask) - OffsetOf(bits) - kHeaderSize);
+// Any thread may set a header's flags. One that sees an object open also sees what opening it
+// wrote.
+inline Word HeaderBefore(Word payload) {
+  return __atomic_load_n(reinterpret_cast<const Word*>(payload - kHeaderSize), __ATOMIC_ACQUIRE);
 }
 
 // The parts of a header that inline code reads; heap/Accessor.h draws the whole word.
-inline constexpr int kSerialShift = 21;
+inline constexpr int kSerialShift = 20;
 inline constexpr Word kMarkerBit = Word{1} << 63;
+inline constexpr Word kOpenBits = Word{3} << 61;
 
-// A moved block's header starts with this. No other header has the top bit set.
-inline constexpr Word kMagicSignature = Word{0x6D} << 57;
+// A moved block's header starts with this. No other header has the top bit set, and it is never
+// open.
+inline constexpr Word kMagicSignature = Word{0x4D} << 57;
 inline constexpr Word kMagicSignatureMask = Word{0x7F} << 57;
 
 // The start of an array's payload. The elements follow, at their own alignment.
 struct ArrayPrefix {
   std::size_t size;  // Constructed elements.
-  std::size_t capacity : 63;
-  std::size_t exposed : 1;  // A raw pointer to all the elements may be in use.
+  std::size_t capacity;
 };
 
 constexpr std::size_t ElementsOffset(std::size_t alignment) {

@@ -11,6 +11,8 @@
 
 namespace Memory {
 
+class Listener;
+
 struct CollectOptions {
   bool scan_stack = true;  // False promises that no local pointer is used afterwards.
   bool move_all = false;   // Move all that can move, not only what fills sparse pools.
@@ -29,6 +31,7 @@ struct Options {
   Stress stress = {};
   // Called in place of throwing std::bad_alloc where exceptions are off. Must not return.
   void (*out_of_memory)() = nullptr;
+  Listener* listener = nullptr;
 };
 
 struct Stats {
@@ -37,9 +40,12 @@ struct Stats {
   std::size_t committed_bytes = 0;  // Pools held from the OS.
   std::size_t external_bytes = 0;   // Owned outside the heap: as last measured, plus reported.
   std::uint64_t moved_objects = 0;
-  std::uint64_t collections = 0;       // Finished cycles of either kind.
-  std::uint64_t steps = 0;             // Steps that found work to do.
-  std::uint64_t lengthened_steps = 0;  // Steps that passed their budget to keep memory bounded.
+  std::uint64_t collections = 0;        // Finished cycles of any kind.
+  std::uint64_t young_collections = 0;  // Those of them that looked only at new objects.
+  std::uint64_t steps = 0;              // Steps that found work to do.
+  std::uint64_t lengthened_steps = 0;   // Steps that passed their budget to keep memory bounded.
+  std::uint64_t missed_steps = 0;       // Steps that gave up waiting for another thread.
+  std::size_t threads = 0;              // Joined now.
   std::chrono::nanoseconds last_pause{};
   std::chrono::nanoseconds max_pause{};
   std::chrono::nanoseconds total_pause{};
@@ -68,9 +74,10 @@ class ICollector {
   virtual void Step() = 0;
 
   [[nodiscard]] virtual Stats GetStats() = 0;
-  // Walks the heap. The largest share of bytes comes first.
+  // These two walk the heap. They change nothing, but are safe points once other threads have
+  // joined. The largest share of bytes comes first.
   [[nodiscard]] virtual std::vector<TypeStats> GetTypeStats() = 0;
-  // Walks the heap, in any phase, and changes nothing.
+  // Works in any phase.
   [[nodiscard]] virtual VerifyResult Verify() = 0;
 
   virtual void Configure(const Options& options) = 0;

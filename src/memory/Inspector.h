@@ -12,6 +12,22 @@
 // Hooks for the test-bed. Programs that only use the collector need none of this.
 namespace Memory {
 
+// Takes the place of the OS and the clock in the handshake between threads, so that a test chooses
+// the interleaving. No lock is held in Yield or Wait.
+class Scheduler {
+ public:
+  // The calling thread is about to take one indivisible step of the handshake, or to resume
+  // collecting beside other threads. Any other thread may run first.
+  virtual void Yield() = 0;
+  // The calling thread can do nothing until the next Notify. False says that its time ran out.
+  virtual bool Wait(bool may_time_out) = 0;
+  // Every waiting thread may look again. It must not switch threads.
+  virtual void Notify() = 0;
+
+ protected:
+  ~Scheduler() = default;
+};
+
 // A tuned heap ignores MEMORY_STRESS and numbers its objects from one, so that runs repeat.
 struct Tuning {
   std::size_t pool_bytes = 65536;  // A multiple of 8, from 256 to 65536.
@@ -19,6 +35,7 @@ struct Tuning {
   std::size_t slice_bytes = 256;  // Of a large array; a slice is at least one element.
   bool quarantine = false;        // Never reuse a gap, and reuse a pool as late as possible.
   bool keep_pages = false;        // Skip the system call that returns a pool's pages.
+  Scheduler* scheduler = nullptr;
 };
 
 enum class Phase : std::uint8_t { kIdle, kRoots, kMark, kWeak, kDestroy, kSweep, kMove, kRelease };
@@ -50,21 +67,26 @@ struct BlockInfo {
   bool is_array = false;
   bool large = false;
   bool pinned = false;
+  bool old = false;  // It has outlived a sweep, so only a full cycle can free it.
 };
 
 class Inspector {
  public:
   explicit Inspector(ScopedHeap& heap) : collector_(*heap.collector_) {}
 
-  // From now on these words stand for the stack. They are read afresh at each safe point.
+  // From now on these words stand for the calling thread's stack. They are read afresh at each safe
+  // point.
   void SetStack(std::span<const std::uintptr_t> words);
 
   // Safe points that count work, not time. StartCycle does nothing in mid-cycle; StepWork does
   // nothing between cycles, and stops early at the end of a phase.
   void StartCycle(MovePolicy policy);
+  // The cycle is a full one if memory ran out for the list of opened objects.
+  void StartYoungCycle();
   void StepWork(std::size_t units);
   void Collect(bool scan_stack, MovePolicy policy);
   [[nodiscard]] Phase GetPhase() const;
+  [[nodiscard]] bool IsYoungCycle() const;  // The one under way, or else the last.
   [[nodiscard]] std::uint64_t WorkDone() const;
 
   // Fails the nth internal allocation from now (pool, cell table, worklist, scratch list), and
@@ -82,6 +104,8 @@ class Inspector {
   // The block that holds `address`, which may be any number.
   [[nodiscard]] BlockInfo Describe(std::uintptr_t address) const;
   [[nodiscard]] std::size_t CountMarkers() const;
+  // The arena's slots that any heap holds, for pools, cells or worklists.
+  static std::size_t SlotsInUse();
 
   // The stored bits: what the stack would hold for a local ObjectPtr.
   template <class T, class Storage>

@@ -27,27 +27,27 @@ consteval bool RefuseUnmanageable() {
 }
 
 template <class T>
-[[gnu::always_inline]] inline void* Allocate() {
+[[gnu::always_inline]] inline void* Allocate(ThreadState& thread) {
   constexpr std::size_t kBlockSize = kHeaderSize + RoundUp(sizeof(T), kGranule);
   if constexpr (alignof(T) <= kGranule) {
     const AllocationKey key =
-        Reflection::Detail::Described<T>::cache.object_key.load(std::memory_order_relaxed);
-    Region& region = thread_state.regions[key >> kSpaceShift];
+        Reflection::Detail::Described<T>::cache.object_key.load(std::memory_order_acquire);
+    Region& region = thread.regions[key >> kSpaceShift];
     const std::uintptr_t block = region.cursor;
     if (block + kBlockSize <= region.limit &&
-        (kBlockSize <= kAlwaysSmallBlock || kBlockSize <= thread_state.largest_small_block))
-        [[likely]] {
+        (kBlockSize <= kAlwaysSmallBlock || kBlockSize <= thread.largest_small_block)) [[likely]] {
       region.cursor = block + kBlockSize;
       ++region.objects;
 #if MEMORY_ASAN
       __asan_unpoison_memory_region(reinterpret_cast<void*>(block), kBlockSize);
 #endif
       EraseResidue(block, kBlockSize);
-      *reinterpret_cast<Word*>(block) = static_cast<std::uint16_t>(key) | thread_state.birth_bits;
+      *reinterpret_cast<Word*>(block) = static_cast<std::uint16_t>(key) | thread.birth_bits;
+      if (block + kHeaderSize == 0) __builtin_unreachable();
       return reinterpret_cast<void*>(block + kHeaderSize);
     }
   }
-  void* payload = AllocateObject(Reflection::GetTypeInfo<T>());
+  void* payload = AllocateObject(Reflection::Detail::Described<T>::kInfo);
   if (payload == nullptr) OutOfMemory();
   return payload;
 }
@@ -55,7 +55,8 @@ template <class T>
 // Gives the block back, destroying any array elements built so far, if a constructor throws.
 class Construction {
  public:
-  explicit Construction(void* payload) : payload_(payload) {}
+  explicit Construction(void* payload, ThreadState& thread = ThisThread())
+      : no_safe_points_(thread), payload_(payload) {}
   ~Construction() {
     if (payload_ != nullptr) [[unlikely]]
       AbandonBlock(payload_);
@@ -74,13 +75,27 @@ class Construction {
   void* payload_;
 };
 
-// Room for `capacity` elements, none of them constructed.
-template <class T>
-ArrayPrefix* AllocateElements(std::size_t capacity) {
-  static_assert(RefuseUnmanageable<T>());
-  ArrayPrefix* array = AllocateArray(Reflection::GetTypeInfo<T>(), capacity);
+// Calls `construct(place)` for each element up to `count`. If one throws, the size counts those
+// that need destroying. Otherwise the loop is left free to become a memset or a memcpy.
+template <class T, class Construct>
+void ConstructElements(ArrayPrefix* array, std::size_t count, const Construct& construct) {
+  T* __restrict elements = ElementsOf<T>(array);
+  for (std::size_t built = array->size; built < count; ++built) {
+    if constexpr (!std::is_trivially_destructible_v<T>) array->size = built;
+    construct(elements + built);
+  }
+  array->size = count;
+}
+
+template <class T, class Construct>
+ObjectPtr<T[]> BuildArray(std::size_t capacity, std::size_t count, const Construct& construct) {
+  using Plain = std::remove_cv_t<T>;
+  static_assert(RefuseUnmanageable<Plain>());
+  ArrayPrefix* array = AllocateArray(Reflection::Detail::Described<Plain>::kInfo, capacity);
   if (array == nullptr) OutOfMemory();
-  return array;
+  Construction construction(array);
+  ConstructElements<Plain>(array, count, construct);
+  return construction.Finish<T[]>();
 }
 
 }  // namespace Detail
@@ -91,8 +106,9 @@ template <class T, class... Args>
   using Plain = std::remove_cv_t<T>;
   static_assert(!std::is_array_v<T>, "Use MakeArray<T>(size) for an array.");
   static_assert(Detail::RefuseUnmanageable<Plain>());
-  void* payload = Detail::Allocate<Plain>();
-  Detail::Construction construction(payload);
+  Detail::ThreadState& thread = Detail::ThisThread();
+  void* payload = Detail::Allocate<Plain>(thread);
+  Detail::Construction construction(payload, thread);
   ::new (payload) Plain(std::forward<Args>(args)...);
   return construction.Finish<T>();
 }
@@ -100,16 +116,8 @@ template <class T, class... Args>
 // Allocates `size` value-initialised elements. Never a safe point.
 template <class T>
 [[nodiscard]] ObjectPtr<T[]> MakeArray(std::size_t size) {
-  using Plain = std::remove_cv_t<T>;
-  Detail::ArrayPrefix* array = Detail::AllocateElements<Plain>(size);
-  Detail::Construction construction(array);
-  Plain* elements = Detail::ElementsOf<Plain>(array);
-  for (std::size_t built = 0; built < size; ++built) {
-    if constexpr (!std::is_trivially_destructible_v<Plain>) array->size = built;
-    ::new (static_cast<void*>(elements + built)) Plain();
-  }
-  array->size = size;
-  return construction.Finish<T[]>();
+  return Detail::BuildArray<T>(size, size,
+                               [](void* place) { ::new (place) std::remove_cv_t<T>(); });
 }
 
 }  // namespace Memory

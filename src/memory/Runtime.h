@@ -7,6 +7,7 @@
 
 #include "memory/Build.h"
 #include "memory/Encoding.h"
+#include "memory/ThisThread.h"
 #include "reflection/Slot.h"
 #include "reflection/TypeInfo.h"
 
@@ -16,53 +17,9 @@ namespace Memory::Detail {
 using Reflection::Slot;
 using Reflection::TypeInfo;
 
-// Free memory that one thread fills by bumping `cursor`.
-struct Region {
-  std::uintptr_t cursor = 0;
-  std::uintptr_t limit = 0;
-  std::size_t objects = 0;  // Placed here and not yet added to the pool's count.
-  std::uintptr_t start = 0;
-};
-
-// Objects are kept apart by whether they move and whether they have a destructor. Space 0 is
-// always full, so a type's first allocation takes the slow path with no test of its own.
-inline constexpr std::size_t kSpaceCount = 5;
-
 // A type's index in the low half and its space in the high half; zero before its first use.
 using AllocationKey = std::uint32_t;
 inline constexpr int kSpaceShift = 16;
-
-struct ThreadState {
-  Region regions[kSpaceCount];
-  Word birth_bits = 0;  // The header flags of a new object.
-  std::size_t largest_small_block = 0;
-  // An access is free when the mask is zero, and fast when the masked header is as expected.
-  // No header matches these defaults, so a thread with no heap is caught by the slow path.
-  Word barrier_mask = ~Word{0};
-  Word barrier_expected = ~Word{0};
-  std::uint64_t epoch = 0;
-  unsigned safe_points_off = 0;
-};
-
-// The names differ between the builds, so that mixing them fails at link time.
-#if MEMORY_CHECKED
-inline namespace LibraryBuiltWithMemoryChecked1 {
-#else
-inline namespace LibraryBuiltWithMemoryChecked0 {
-#endif
-[[gnu::tls_model("initial-exec")]] extern constinit thread_local ThreadState thread_state;
-extern const char kBuild;
-}  // namespace
-[[gnu::used, gnu::retain]] static const char* const kRequiredBuild = &kBuild;
-
-// Puts off safe points while a managed object is half built, half moved or half destroyed.
-class NoSafePoints {
- public:
-  NoSafePoints() { ++thread_state.safe_points_off; }
-  ~NoSafePoints() { --thread_state.safe_points_off; }
-  NoSafePoints(const NoSafePoints&) = delete;
-  NoSafePoints& operator=(const NoSafePoints&) = delete;
-};
 
 // The checked build searches a moved object for its old address, so the bytes that a constructor
 // leaves alone must not hold the pointers of the block's last user.
@@ -89,14 +46,19 @@ inline namespace WithoutExceptions {
 
 // The barriers' slow paths. Each takes a pointer that has a target.
 [[gnu::cold]] Word FollowMarkers(Word bits) noexcept;
-[[gnu::cold]] Word OpenObject(Word bits) noexcept;
-[[gnu::cold]] void OpenElement(ArrayPrefix* array, std::size_t index) noexcept;
+[[gnu::cold]] Word ResolveArray(Word bits) noexcept;
+Word OpenObject(Word bits) noexcept;
+void OpenElement(ArrayPrefix* array, std::size_t index) noexcept;
+void OpenRange(ArrayPrefix* array, std::size_t first, std::size_t end) noexcept;
+void NoteExposed(ArrayPrefix* array) noexcept;  // A raw pointer to all its elements may be in use.
 [[gnu::cold]] void CheckSeen(const Slot& slot, std::string_view target_type) noexcept;
 
 // Stops the program if a closure holds the address of a managed object that is no longer there.
 void CheckCaptures(const void* closure, std::size_t size) noexcept;
 [[noreturn]] void ReportBadIndex(std::size_t index, std::size_t size) noexcept;
 [[noreturn]] void ReportEmptyFunction() noexcept;
+
+[[gnu::cold]] void AnswerStopRequest() noexcept;
 
 // The same pointer past any markers, or as a dead pointer if its target has died.
 Slot Refresh(Slot slot) noexcept;
@@ -110,17 +72,22 @@ void ExpireObject(Word bits) noexcept;
 enum class CellKind : std::uint8_t { kRoot, kPin, kWeak };
 
 struct Cell {
-  Word bits;
+  // A thread that has not joined may move or test its pointer while a collection rewrites the cell.
+  [[nodiscard]] Word Bits() const { return bits.load(std::memory_order_relaxed); }
+  void Set(Word value) { bits.store(value, std::memory_order_relaxed); }
+
+  std::atomic<Word> bits;
 #if MEMORY_CHECKED
-  const void* holder;  // The RootPtr or PinnedPtr itself.
+  std::atomic<const void*> holder;  // The RootPtr or PinnedPtr itself.
 #endif
 };
 
 // Stores `bits` in `cell` or in a new cell that replaces it. Null when memory has run out.
 Cell* AssignCell(Cell* cell, CellKind kind, Word bits) noexcept;
+Cell* CopyCell(Cell* cell, CellKind kind, const Cell* original) noexcept;
 void ReleaseCell(Cell* cell) noexcept;
-Slot ReadRoot(Cell* cell) noexcept;
-Slot LockWeak(Cell* cell) noexcept;
-bool IsExpired(Cell* cell) noexcept;
+Slot ReadRoot(const Cell* cell) noexcept;
+Slot LockWeak(const Cell* cell) noexcept;
+bool IsExpired(const Cell* cell) noexcept;
 
 }  // namespace Memory::Detail

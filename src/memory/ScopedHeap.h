@@ -7,7 +7,8 @@ namespace Memory {
 struct Tuning;
 namespace Internal {
 class Collector;
-}
+class Mutator;
+}  // namespace Internal
 
 // A fresh collector for this thread. Its objects are destroyed when the scope ends, and roots
 // that outlive it read null. Scopes nest; an object must not point into another heap.
@@ -22,7 +23,10 @@ class ScopedHeap {
  private:
   friend class Inspector;
 
+  explicit ScopedHeap(Internal::Collector* collector);
+
   Internal::Collector* collector_;
+  Internal::Mutator* owner_;
 };
 
 }  // namespace Memory

@@ -16,7 +16,7 @@ struct InlineStorage {
   [[nodiscard]] Word Peek() const { return slot.bits; }
   void Check([[maybe_unused]] std::string_view target_type) const {
 #if MEMORY_CHECKED
-    if (slot.epoch != thread_state.epoch && HasTarget(slot.bits)) [[unlikely]] {
+    if (slot.epoch != ThisThread().epoch && HasTarget(slot.bits)) [[unlikely]] {
       CheckSeen(slot, target_type);
     }
 #endif
@@ -37,7 +37,11 @@ class CellStorage {
   CellStorage(const CellStorage& other) { *this = other; }
   CellStorage(CellStorage&& other) noexcept { Adopt(std::exchange(other.cell_, nullptr)); }
   CellStorage& operator=(const CellStorage& other) {  // NOLINT(bugprone-unhandled-self-assignment)
-    Store(other.Load());
+    if (other.cell_ == nullptr) {
+      Store({});
+    } else {
+      AdoptAssigned(CopyCell(cell_, kKind, other.cell_));
+    }
     return *this;
   }
   CellStorage& operator=(CellStorage&& other) noexcept {
@@ -54,34 +58,36 @@ class CellStorage {
     }
   }
 
-  [[nodiscard]] Word Peek() const { return cell_ != nullptr ? cell_->bits : 0; }
+  [[nodiscard]] Word Peek() const { return cell_ != nullptr ? cell_->Bits() : 0; }
   void Check(std::string_view /*target_type*/) const {}
   [[nodiscard]] Slot Load() const {
     if (cell_ == nullptr) return {};
     if constexpr (kStrong) {
-      if (kChecked || BarrierIsOn()) [[unlikely]]
+      if (kChecked || !ThisThread().roots_are_plain) [[unlikely]]
         return ReadRoot(cell_);
     }
-    return {cell_->bits};
+    return {cell_->Bits()};
   }
   void Store(Slot value) {
     if (value.bits == 0) {
       if (cell_ != nullptr) ReleaseCell(std::exchange(cell_, nullptr));
       return;
     }
-    Cell* cell = AssignCell(cell_, kKind, value.bits);
-    if (cell == nullptr) [[unlikely]]
-      OutOfMemory();
-    Adopt(cell);
+    AdoptAssigned(AssignCell(cell_, kKind, value.bits));
   }
 
   [[nodiscard]] Cell* GetCell() const { return cell_; }
 
  private:
+  void AdoptAssigned(Cell* cell) {
+    if (cell == nullptr) [[unlikely]]
+      OutOfMemory();
+    Adopt(cell);
+  }
   void Adopt(Cell* cell) {
     cell_ = cell;
 #if MEMORY_CHECKED
-    if (cell != nullptr) cell->holder = this;
+    if (cell != nullptr) cell->holder.store(this, std::memory_order_relaxed);
 #endif
   }
 

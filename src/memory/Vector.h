@@ -31,11 +31,22 @@ class Vector {
   template <std::input_iterator Iterator>
   Vector(Iterator first, Iterator last) {
     if constexpr (std::sized_sentinel_for<Iterator, Iterator>) {
-      reserve(static_cast<size_type>(last - first));
+      const auto count = static_cast<size_type>(last - first);
+      if (count == 0) return;
+      storage_ = Detail::BuildArray<T>(count, count, [&](void* place) {
+        ::new (place) T(*first);
+        ++first;
+      });
+    } else {
+      for (; first != last; ++first) emplace_back(*first);
     }
-    for (; first != last; ++first) emplace_back(*first);
   }
-  Vector(const Vector& other) : Vector(other.begin(), other.end()) {}
+  Vector(const Vector& other) {
+    const size_type count = other.size();
+    if (count == 0) return;
+    const T* from = Detail::OpenElements<T>(other.Array());
+    storage_ = Detail::BuildArray<T>(count, count, [&](void* place) { ::new (place) T(*from++); });
+  }
   Vector(Vector&& other) noexcept : storage_(std::exchange(other.storage_, nullptr)) {}
   Vector& operator=(Vector other) noexcept {
     swap(other);
@@ -44,7 +55,10 @@ class Vector {
   ~Vector() = default;
 
   [[nodiscard]] size_type size() const { return storage_.size(); }
-  [[nodiscard]] size_type capacity() const { return storage_ ? Array()->capacity : 0; }
+  [[nodiscard]] size_type capacity() const {
+    const Detail::ArrayPrefix* array = Array();
+    return array != nullptr ? array->capacity : 0;
+  }
   [[nodiscard]] bool empty() const { return size() == 0; }
 
   T& operator[](size_type index) { return storage_[index]; }
@@ -74,11 +88,9 @@ class Vector {
   template <class... Args>
   T& emplace_back(Args&&... args) {
     const Detail::NoSafePoints no_safe_points;
-    if (storage_) {
-      Detail::ArrayPrefix* array = Array();
-      if (array->size < array->capacity) [[likely]]
-        return Append(array, std::forward<Args>(args)...);
-    }
+    Detail::ArrayPrefix* array = Array();
+    if (array != nullptr && array->size < array->capacity) [[likely]]
+      return Append(array, std::forward<Args>(args)...);
     T value(std::forward<Args>(args)...);  // The arguments may name an element that is to move.
     Grow(size() + 1);
     return Append(Array(), std::move_if_noexcept(value));
@@ -89,14 +101,15 @@ class Vector {
     const Detail::NoSafePoints no_safe_points;
     const difference_type index = position - cbegin();
     emplace_back(std::forward<Args>(args)...);
-    const iterator first = begin() + index;
-    iterator hole = end() - 1;
+    Detail::ArrayPrefix* array = Array();
+    T* first = Detail::OpenElements<T>(array, static_cast<size_type>(index)) + index;
+    T* hole = Detail::ElementsOf<T>(array) + array->size - 1;
     if (hole != first) {
       T value(std::move(*hole));
       for (; hole != first; --hole) *hole = std::move(hole[-1]);
       *hole = std::move(value);
     }
-    return first;
+    return begin() + index;
   }
   iterator insert(const_iterator position, T value) { return emplace(position, std::move(value)); }
 
@@ -105,29 +118,29 @@ class Vector {
     const Detail::NoSafePoints no_safe_points;
     const iterator result = begin() + (first - cbegin());
     if (first == last) return result;
-    iterator to = result;
-    for (iterator from = to + (last - first), stop = end(); from != stop;)
-      *to++ = std::move(*from++);
-    Truncate(static_cast<size_type>(to - begin()));
+    Detail::ArrayPrefix* array = Array();
+    const auto index = static_cast<size_type>(first - cbegin());
+    const auto erased = static_cast<size_type>(last - first);
+    const size_type left = array->size - erased;
+    T* elements = Detail::OpenElements<T>(array, index);
+    for (size_type at = index; at < left; ++at) elements[at] = std::move(elements[at + erased]);
+    Truncate(array, left);
     return result;
   }
 
   void pop_back() {
     if constexpr (kChecked) Detail::CheckIndex(0, size());
-    Truncate(size() - 1);
+    Detail::ArrayPrefix* array = Array();
+    Truncate(array, array->size - 1);
   }
-  void clear() { Truncate(0); }
+  void clear() { Truncate(Array(), 0); }
 
   void resize(size_type count) {
-    Truncate(count);
-    Grow(count);
-    while (size() < count) emplace_back();
+    Resize(count, [](void* place) { ::new (place) T(); });
   }
   // NOLINTNEXTLINE(performance-unnecessary-value-param): it may name an element that is to move.
   void resize(size_type count, T value) {
-    Truncate(count);
-    Grow(count);
-    while (size() < count) emplace_back(value);
+    Resize(count, [&](void* place) { ::new (place) T(value); });
   }
 
   void reserve(size_type count) {
@@ -146,7 +159,7 @@ class Vector {
 
   friend bool operator==(const Vector& left, const Vector& right) {
     if (left.size() != right.size()) return false;
-    for (size_type index = 0; index < left.size(); ++index) {
+    for (size_type index = 0, count = left.size(); index < count; ++index) {
       if (!(left[index] == right[index])) return false;
     }
     return true;
@@ -156,8 +169,9 @@ class Vector {
   friend struct Reflection::Tracing<Vector>;
   friend class Inspector;
 
+  // Null if there is no storage.
   [[nodiscard]] Detail::ArrayPrefix* Array() const {
-    return Detail::AddressIn<Detail::ArrayPrefix>(
+    return reinterpret_cast<Detail::ArrayPrefix*>(
         Detail::Resolve(Detail::PointerAccess::Peek(storage_)));
   }
 
@@ -176,17 +190,27 @@ class Vector {
     if (count > now) Reallocate(count > doubled ? count : doubled);
   }
 
-  void Reallocate(size_type count) {
-    Detail::ArrayPrefix* fresh = Detail::AllocateElements<T>(count);
-    Detail::Construction construction(fresh);
-    for (T& element : *this) Append(fresh, std::move_if_noexcept(element));
-    clear();
-    storage_ = construction.Finish<T[]>();
+  [[gnu::noinline]] void Reallocate(size_type capacity) {
+    Detail::ArrayPrefix* old = Array();
+    const size_type count = old != nullptr ? old->size : 0;
+    T* from = count != 0 ? Detail::OpenElements<T>(old) : nullptr;
+    storage_ = Detail::BuildArray<T>(
+        capacity, count, [&](void* place) { ::new (place) T(std::move_if_noexcept(*from++)); });
+    Truncate(old, 0);
   }
 
-  void Truncate(size_type count) {
-    if (count >= size()) return;
+  template <class Construct>
+  void Resize(size_type count, const Construct& construct) {
+    if (count <= size()) return Truncate(Array(), count);
+    Grow(count);
+    const Detail::NoSafePoints no_safe_points;
     Detail::ArrayPrefix* array = Array();
+    Detail::OpenElements<T>(array, array->size, count);
+    Detail::ConstructElements<T>(array, count, construct);
+  }
+
+  static void Truncate(Detail::ArrayPrefix* array, size_type count) {
+    if (array == nullptr || count >= array->size) return;
     if constexpr (std::is_trivially_destructible_v<T>) {
       array->size = count;
     } else {

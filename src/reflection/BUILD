@@ -3,6 +3,7 @@ load("//tools:defs.bzl", "memory_library", "memory_test")
 memory_library(
     name = "reflection",
     srcs = [
+        "Identity.cc",
         "Layout.cc",
         "Moving.cc",
     ],

@@ -41,9 +41,8 @@ void DestroyEach(void* first, std::size_t count) {
 }
 
 template <class T>
-void MoveAndDestroy(void* to, void* from) {
+void MoveConstruct(void* to, void* from) {
   ::new (to) T(std::move(*static_cast<T*>(from)));
-  DestroyEach<T>(from, 1);
 }
 
 // Constructing a T from this is ambiguous exactly when T declares both a copy and a move.
@@ -180,7 +179,7 @@ consteval TypeInfo Describe() {
     }
     if constexpr (kShape<T> != Shape::kOpaque && !CopiesTrivially<T>() && !std::is_array_v<T> &&
                   std::is_nothrow_move_constructible_v<T>) {
-      info.move_and_destroy = &MoveAndDestroy<T>;
+      info.move_construct = &MoveConstruct<T>;
     }
   }
   return info;
@@ -193,7 +192,7 @@ constinit const TypeInfo Described<T>::kInfo = Describe<T>();
 
 template <class T>
 const TypeInfo& GetTypeInfo() {
-  return Detail::Described<std::remove_cv_t<T>>::kInfo;
+  return Detail::Described<std::remove_cv_t<T>>::kInfo.Canonical();
 }
 
 }  // namespace Memory::Reflection

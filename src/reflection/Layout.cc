@@ -122,7 +122,7 @@ void* TypeInfo::FindSubobject(void* instance, const TypeInfo& wanted) const {
   void* found = nullptr;
   bool ambiguous = false;
   ForEachSubobject(*this, instance, [&](const TypeInfo& part, std::byte* address) {
-    if (&part != &wanted) return;
+    if (part != wanted) return;
     ambiguous |= found != nullptr && found != address;
     found = address;
   });

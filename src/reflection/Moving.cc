@@ -130,7 +130,7 @@ MoveRule JudgeByConstructor(const TypeInfo& type, void* instance, Trust trust) {
   const MoveRule rule = JudgeMoveAndDestroy(type, instance, Role::kWhole, trust, nullptr);
   if (!rule.Moves()) return rule;
   if (IsJustBytes(type)) return {.kind = MoveKind::kBytes};
-  if (type.move_and_destroy == nullptr) return Stays(StayReason::kNoMoveConstructor, type);
+  if (type.move_construct == nullptr) return Stays(StayReason::kNoMoveConstructor, type);
   return {.kind = MoveKind::kMoveConstructor};
 }
 
@@ -174,14 +174,15 @@ MoveKind Remembered(std::atomic<std::uint8_t>& cache, const Judge& judge) {
   return static_cast<MoveKind>(stored - 1);
 }
 
-// Finishes the move of an object whose bytes have been copied `distance` further on.
-void MoveMembers(const TypeInfo& type, std::byte* from, std::ptrdiff_t distance) {
-  const auto move = [distance](const TypeInfo& member, std::byte* address) {
+// Visits, once each, the members that move by their own move constructors.
+template <class Visit>
+void ForEachConstructedMember(const TypeInfo& type, std::byte* from, const Visit& visit) {
+  const auto move = [&visit](const TypeInfo& member, std::byte* address) {
     if (member.traits.trivially_copyable) return;
     const MoveKind kind =
         Remembered(member.cache->move_as_member, [&] { return JudgeAsMember(member, address); });
-    if (kind == MoveKind::kMoveConstructor) member.move_and_destroy(address + distance, address);
-    if (kind == MoveKind::kMemberwise) MoveMembers(member, address, distance);
+    if (kind == MoveKind::kMoveConstructor) visit(member, address);
+    if (kind == MoveKind::kMemberwise) ForEachConstructedMember(member, address, visit);
   };
   if (type.shape == Shape::kArray) {
     const TypeInfo& element = *type.parts[0];
@@ -206,6 +207,19 @@ void MoveMembers(const TypeInfo& type, std::byte* from, std::ptrdiff_t distance)
   }
 }
 
+template <class Visit>
+void ForEachConstructedPart(const TypeInfo& type, MoveKind kind, void* first, std::size_t count,
+                            const Visit& visit) {
+  if (kind == MoveKind::kBytes) return;
+  for (auto* object = static_cast<std::byte*>(first); count != 0; --count, object += type.size) {
+    if (kind == MoveKind::kMoveConstructor) {
+      visit(type, object);
+    } else {
+      ForEachConstructedMember(type, object, visit);
+    }
+  }
+}
+
 }  // namespace
 
 MoveRule TypeInfo::GetMoveRule(void* instance) const {
@@ -221,16 +235,16 @@ MoveKind MoveKindOf(const TypeInfo& type, void* instance) {
 
 void Relocate(const TypeInfo& type, MoveKind kind, void* to, void* from, std::size_t count) {
   if (kind != MoveKind::kMoveConstructor) std::memcpy(to, from, type.size * count);
-  if (kind == MoveKind::kBytes) return;
-  auto* source = static_cast<std::byte*>(from);
-  const std::ptrdiff_t distance = static_cast<std::byte*>(to) - source;
-  for (; count != 0; --count, source += type.size) {
-    if (kind == MoveKind::kMoveConstructor) {
-      type.move_and_destroy(source + distance, source);
-    } else {
-      MoveMembers(type, source, distance);
-    }
-  }
+  const std::ptrdiff_t distance = static_cast<std::byte*>(to) - static_cast<std::byte*>(from);
+  ForEachConstructedPart(type, kind, from, count, [distance](const TypeInfo& part, std::byte* at) {
+    part.move_construct(at + distance, at);
+  });
+}
+
+void DestroyShells(const TypeInfo& type, MoveKind kind, void* from, std::size_t count) {
+  ForEachConstructedPart(type, kind, from, count, [](const TypeInfo& part, std::byte* at) {
+    if (part.destructor != nullptr) part.destructor(at, 1);
+  });
 }
 
 std::string_view Explain(StayReason reason) {

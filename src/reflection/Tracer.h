@@ -29,13 +29,18 @@ class Tracer {
   // Memory that the object owns outside the managed heap; it brings the next collection closer.
   void CountOwnedBytes(std::size_t bytes) { owned_bytes_ += bytes; }
 
+  // The start of such memory, which a destructor is about to free.
+  void NoteStorage(const void* storage) const {
+    if (fetches_storage_) __builtin_prefetch(storage, 1);
+  }
+
   void Flush() { Take({batch_, std::exchange(next_, batch_)}); }
   std::size_t TakeOwnedBytes() { return std::exchange(owned_bytes_, 0); }
 
  protected:
   static constexpr std::size_t kBatchSize = 256;
 
-  Tracer() {}
+  explicit Tracer(bool fetches_storage = false) : fetches_storage_(fetches_storage) {}
   ~Tracer() = default;
   virtual void Take(std::span<Slot* const> slots) = 0;
 
@@ -56,6 +61,7 @@ class Tracer {
   static constexpr std::size_t kMostPutOff = 32;
 
   Slot** next_ = batch_;
+  const bool fetches_storage_;
   std::size_t owned_bytes_ = 0;
   std::size_t depth_ = 0;
   std::size_t put_off_begin_ = 0;
@@ -161,11 +167,13 @@ void Tracer::TraceContainer(T& container) {
     if constexpr (Detail::IsStd<T>({"basic_string"})) {
       if (container.capacity() * sizeof(Element) >= sizeof(T) / 2) {
         CountOwnedBytes(container.capacity() * sizeof(Element));
+        NoteStorage(container.data());
       }
     } else if constexpr (requires { container.flip(); }) {
       CountOwnedBytes(container.capacity() / 8);
     } else if constexpr (requires { container.capacity(); }) {
       CountOwnedBytes(container.capacity() * sizeof(Element));
+      if constexpr (requires { container.data(); }) NoteStorage(container.data());
     } else if constexpr (Detail::IsStd<T>({"deque"})) {
       CountOwnedBytes(container.size() * sizeof(Element));
     } else if constexpr (requires { container.size(); }) {

@@ -83,6 +83,9 @@ struct TypeCache {
   std::atomic<std::uint32_t> array_key;
   std::atomic<std::uint8_t> move_kind;       // MoveKind + 1.
   std::atomic<std::uint8_t> move_as_member;  // The same, inside a MEMORY_MOVABLE class.
+  std::atomic<const TypeInfo*> canonical;
+  const void* module;  // These two are for Identity.cc.
+  const TypeInfo* earlier_known;
 };
 
 struct TypeInfo {
@@ -97,7 +100,7 @@ struct TypeInfo {
   // Each acts on adjacent objects, and is null where there is nothing to do or no way to do it.
   void (*trace)(void* first, std::size_t count, Tracer& tracer);
   void (*destructor)(void* first, std::size_t count);
-  void (*move_and_destroy)(void* to, void* from);
+  void (*move_construct)(void* to, void* from);
   TypeCache* cache;
 
   // The members that this class lists itself; those of its bases are under `bases`.
@@ -108,6 +111,14 @@ struct TypeInfo {
 
   // The one subobject of type `wanted` in `instance`; null when there is none or more than one.
   [[nodiscard]] void* FindSubobject(void* instance, const TypeInfo& wanted) const;
+
+  // The copy that stands for this type in the whole process, whatever its shared libraries hide.
+  [[nodiscard]] const TypeInfo& Canonical() const {
+    const TypeInfo* known = cache->canonical.load(std::memory_order_acquire);
+    return known != nullptr ? *known : FindCanonical();
+  }
+  [[nodiscard]] const TypeInfo& FindCanonical() const;
+  bool operator==(const TypeInfo& other) const { return &Canonical() == &other.Canonical(); }
 };
 
 }  // namespace Memory::Reflection

@@ -53,6 +53,10 @@ std::optional<std::string> SafePoint(const World& world, const Operation& operat
   using enum Opcode;
   const Operands& operands = operation.operands;
   if (operation.code == kCollect) return Collect(world, operands[0] != 0, operands[1] == 0);
+  if (operation.code == kYoung) {
+    if (world.Timeless() || world.CurrentPhase() != Phase::kIdle) return "";
+    return "hooks.StartYoungCycle();\n" + (operands[0] != 0 ? Until(world, 0, 0) : "");
+  }
   if (operation.code < kCollect || operation.code > kFrame) return std::nullopt;
   if (operation.code == kStart && world.CurrentPhase() != Phase::kIdle) return "";
   if (world.moving == Moving::kOneCycle) return Collect(world, true, true);

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "heap/Lists.h"
+#include "heap/Platform.h"
+#include "heap/Scratch.h"
+
+namespace Memory::Internal {
+
+class Collector;
+
+// Words that a test puts in the place of a thread's stack.
+using InjectedStack = std::optional<std::span<const std::uintptr_t>>;
+
+// Visits the address in each word of the running stack, from `lowest` up, that points into the
+// arena or just past it.
+void ForEachArenaWord(const InjectedStack& injected, Address lowest, Callback<Address> visit);
+
+// What a stack named when its thread blocked or its fiber was parked. It is a copy, because a
+// blocked thread goes on using its stack.
+class ParkedStack {
+ public:
+  // Takes the running stack, from `lowest` up. False when memory has run out.
+  [[nodiscard]] bool Capture(const InjectedStack& injected, Address lowest);
+  [[nodiscard]] std::span<const Address> Words() const { return words_.Items(); }
+
+  Links<ParkedStack> links;
+  Collector* heap = nullptr;  // For a fiber; null once that heap has ended.
+
+ private:
+  FaultInjector never_armed_;
+  ScratchList<Address> words_{never_armed_};
+};
+
+}  // namespace Memory::Internal

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "heap/Arena.h"
+
+namespace Memory::Internal {
+
+// One bit a granule. One thread writes at a time, but others may test, so single words are atomic.
+template <BitTable kTable>
+struct Bitmap {
+  static std::uint64_t& WordOf(Address address) { return Arena::BitsOf(kTable, address); }
+  static std::uint64_t BitOf(Address block) { return std::uint64_t{1} << (block / kGranule % 64); }
+
+  static bool Test(Address block) {
+    return (__atomic_load_n(&WordOf(block), __ATOMIC_ACQUIRE) & BitOf(block)) != 0;
+  }
+  static void Set(Address block) { Write(WordOf(block), WordOf(block) | BitOf(block)); }
+  static void Clear(Address block) { Write(WordOf(block), WordOf(block) & ~BitOf(block)); }
+
+  // The words that cover [begin, end).
+  static std::span<std::uint64_t> Words(Address begin, Address end) {
+    return {&WordOf(begin), &WordOf(end - 1) + 1};
+  }
+  // Only words that are set are written, so that untouched pages of the table stay unmapped.
+  static void ClearWords(Address begin, Address end) {
+    for (std::uint64_t& word : Words(begin, end)) {
+      if (word != 0) word = 0;
+    }
+  }
+
+  // The first set bit in [from, end), or `end`.
+  static Address Next(Address from, Address end) {
+    for (; from < end; from = Detail::RoundUp(from + 1, Arena::kBytesPerBitWord)) {
+      const std::uint64_t rest = WordOf(from) >> (from / kGranule % 64);
+      if (rest != 0) return std::min(end, from + std::countr_zero(rest) * kGranule);
+    }
+    return end;
+  }
+
+  // The last set bit from the start of a small pool up to `address`, or zero.
+  static Address Previous(const Pool& pool, Address address) {
+    std::uint64_t word = WordOf(address) & (BitOf(address) | (BitOf(address) - 1));
+    Address first = address & ~(Arena::kBytesPerBitWord - 1);
+    while (word == 0 && first != pool.begin) word = WordOf(first -= Arena::kBytesPerBitWord);
+    return word != 0 ? first + (std::bit_width(word) - 1) * kGranule : 0;
+  }
+
+  // These two take only the bits that stand for blocks.
+  static std::size_t Count(const Pool& pool) {
+    if (pool.kind == PoolKind::kLarge) return Test(pool.begin) ? 1 : 0;
+    std::size_t count = 0;
+    for (const std::uint64_t word : Words(pool.begin, pool.end)) {
+      if (word != 0) count += std::popcount(word);
+    }
+    return count;
+  }
+
+  // In address order.
+  template <class Visit>
+  static void ForEach(const Pool& pool, const Visit& visit) {
+    if (pool.kind == PoolKind::kLarge) {
+      if (Test(pool.begin)) visit(Accessor::At(pool.begin));
+      return;
+    }
+    Address first = pool.begin;
+    for (std::uint64_t word : Words(pool.begin, pool.end)) {
+      for (; word != 0; word &= word - 1) {
+        visit(Accessor::At(first + std::countr_zero(word) * kGranule));
+      }
+      first += Arena::kBytesPerBitWord;
+    }
+  }
+
+ private:
+  static void Write(std::uint64_t& word, std::uint64_t value) {
+    __atomic_store_n(&word, value, __ATOMIC_RELEASE);
+  }
+};
+
+// Set at the header of each block that this cycle has reached. All are clear between cycles.
+using Marks = Bitmap<BitTable::kMarks>;
+
+// Set at the header of each old block: one that a sweep has kept. A young cycle never frees it.
+using Tenure = Bitmap<BitTable::kTenure>;
+
+}  // namespace Memory::Internal

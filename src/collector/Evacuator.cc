@@ -138,7 +138,11 @@ bool Evacuator::Run(Budget& budget) {
 }
 
 void Evacuator::UpdateMembers(Budget& budget) {
-  SlotVisitor updater([](Slot& slot) {
+  SlotVisitor updater([&](Slot& slot) {
+#if MEMORY_CHECKED
+    // Another thread may have stored a local here, whose old stamp only the old address excuses.
+    if (BlockOf(slot.bits).IsMarker()) slot.epoch = heap_.sightings.Epoch();
+#endif
     if (Arena::SlotOf(AddressOf(slot.bits)).census.markers != 0) slot.bits = Forward(slot.bits);
   });
   heap_.pools.ForEachPool([&](const Pool& pool) {

@@ -3,6 +3,8 @@ load("//tools:defs.bzl", "memory_binary")
 EXAMPLES = [
     "Exhaustion",
     "Pointers",
+    "Profiling",
+    "Threads",
     "Types",
 ]
 

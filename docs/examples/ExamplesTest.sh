@@ -15,7 +15,7 @@ sources=$(sed 's/^ *//' docs/examples/*.cc)
 # By paragraph, since a block may leave out the code between two.
 # shellcheck disable=SC2016  # The backquotes are Markdown's.
 mapfile -td @ paragraphs < <(
-  sed -n '/^```cpp$/,/^```$/{s/^ *//; s/^```.*//; s/^$/@/; p}' docs/collector*.md
+  sed -n '/^```cpp$/,/^```$/{s/^ *//; s/^```.*//; s/^$/@/; p}' docs/collector*.md docs/{profiling,threads}.md
 )
 ((${#paragraphs[@]}))
 for paragraph in "${paragraphs[@]}"; do

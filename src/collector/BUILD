@@ -23,6 +23,7 @@ memory_library(
 
 # These only look at the heap, so their edges would lead the fuzzer nowhere.
 OBSERVERS = [
+    "RootPath.cc",
     "Survey.cc",
     "Verifier.cc",
 ]
@@ -66,7 +67,9 @@ memory_test(
         "DiagnosticsTest.cc",
         "LifetimeTest.cc",
         "PacerTest.cc",
+        "ProfilingTest.cc",
         "VerifierTest.cc",
+        "YoungTest.cc",
     ],
     both_builds = True,
     deps = [
@@ -76,8 +79,25 @@ memory_test(
 )
 
 memory_test(
+    name = "threads_test",
+    srcs = ["ThreadsTest.cc"],
+    both_builds = True,
+    deps = ["//src/memory:testing"],
+)
+
+variant_test(
+    name = "threads_test_tsan",
+    binary = "threads_test",
+    flavour = "tsan",
+    mode = "opt",
+)
+
+memory_test(
     name = "stack_test",
-    srcs = ["StackTest.cc"],
+    srcs = [
+        "FibersTest.cc",
+        "StackTest.cc",
+    ],
     both_builds = True,
     copts = ["-O2"],
     env = {"ASAN_OPTIONS": "detect_stack_use_after_return=1"},

@@ -26,7 +26,8 @@ void OpenWhole(Mutator& member, Accessor& object) {
   bits = Forward(bits);
   Accessor& object = BlockOf(bits);
   if (object.IsFailed()) return 0;
-  OpenWhole(member, object);
+  // Other threads reach such an array's elements with no barrier, so only a pause may trace them.
+  if (object.Type().holds_pointers || !object.Type().is_array) OpenWhole(member, object);
   return AddressOf(bits);
 }
 

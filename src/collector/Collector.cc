@@ -37,7 +37,7 @@ void ReportBlocked() {
 
 Mutator& Collector::JoinByUse() {
   if (Mutator::Innermost() != nullptr) ReportBlocked();
-  if (default_has_first_user.exchange(true)) {
+  if ((Default().has_had_scope_ && !IsMainThread()) || default_has_first_user.exchange(true)) {
     Fatal({ThreadName({}).Describe(),
            " has not joined the heap. Give it a Memory::ThreadScope, or a ScopedHeap of its own."});
   }
@@ -55,13 +55,15 @@ void Collector::End() {
   if (self == nullptr || &self->GetCollector() != this || self->IsBlocked()) {
     Fatal({"a ScopedHeap must end on its own thread, after those inside it."});
   }
-  if (!handshake_.HasOneMember()) Fatal({"a ScopedHeap ended while another thread was joined."});
-  cycle_.GetStack().ForgetParked();
+  if (const auto lock = Visit::ExcludeStrangers(); !handshake_.HasOneMember()) {
+    Fatal({"a ScopedHeap ended while another thread was joined."});
+  }
   Turn turn(*self);
   turn.Pause("Collect", Clock::now(), 0, [&] {
     cycle_.CancelMoves();
     turn.Finish();
-    while (heap_.pools.FirstPool() != nullptr) {
+    while (turn.StopWorld() && heap_.pools.FirstPool() != nullptr) {
+      cycle_.GetStack().ForgetFibers();
       for (const CellTable* table : {&heap_.roots, &heap_.pins, &heap_.open_pins}) {
         table->ForEachTarget([&](Cell& cell) {
           cell.Set(Detail::kDeadBit | heap_.SerialOf(heap_.TargetOf(cell.Bits())));
@@ -70,6 +72,7 @@ void Collector::End() {
       turn.Begin({});
       turn.Finish();
     }
+    cycle_.GetStack().ForgetFibers();
   });
 }
 

@@ -34,8 +34,8 @@ class Collector final : public ICollector {
 
   // Built on first use, and never destroyed.
   static Collector& Default();
-  // The calling thread's running membership. The first thread to ask with none joins the default
-  // heap until it exits; for any other that is an error.
+  // The calling thread's running membership. With none, it joins the default heap until it exits,
+  // if it is the first to do so, and is the main thread or has no ThreadScope before it.
   static Mutator& Self() {
     Mutator* self = Mutator::Innermost();
     return self != nullptr && !self->IsBlocked() ? *self : JoinByUse();
@@ -61,6 +61,7 @@ class Collector final : public ICollector {
   // Runs `body` with the world stopped, and tells it whether every object's members can be read.
   void Inspect(Callback<bool> body);
   void RequestCycle();
+  void NoteThreadScope() { has_had_scope_.store(true, std::memory_order_relaxed); }
 
   Heap& GetHeap() { return heap_; }
   Cycle& GetCycle() { return cycle_; }
@@ -93,6 +94,7 @@ class Collector final : public ICollector {
   HeapView view_;
   bool in_cycle_ = false;
 
+  std::atomic<bool> has_had_scope_ = false;
   std::atomic<std::uint64_t> work_done_ = 0;
   std::atomic<const Mutator*> turn_holder_ = nullptr;
   Turn* turn_ = nullptr;  // For its holder alone.

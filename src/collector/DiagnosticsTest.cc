@@ -30,6 +30,13 @@ struct Clingy {
 namespace Memory::Testing {
 namespace {
 
+auto SaysForeign() {
+  return testing::ContainsRegex(
+      "Memory: a pointer was used after its ScopedHeap ended, or on a thread that has not joined "
+      "its "
+      "heap\\. This is thread [0-9]+ \\(.*\\); a Memory::ThreadScope joins it\\.\n$");
+}
+
 auto Says(const std::string& message) { return testing::EndsWith("Memory: " + message + "\n"); }
 
 using DiagnosticsTest = HeapTest;
@@ -49,13 +56,16 @@ TEST_F(DiagnosticsTest, HeapsUsedOutOfOrder) {
 
 TEST_F(DiagnosticsTest, AThreadThatDoesNotOwnTheHeap) {
   const RootPtr sword = MakePtr<Sword>();
-  EXPECT_DEATH(std::thread([&] { ++sword->damage; }).join(),
-               Says("a pointer was used after its ScopedHeap ended, or on a thread that does not "
-                    "own its heap."));
-  const auto use_default_heap = [] { std::thread([] { (void)MakePtr<Sword>(); }).join(); };
-  EXPECT_DEATH((use_default_heap(), use_default_heap()),
-               Says("the default heap belongs to the thread that used it first. Give this thread a "
-                    "ScopedHeap of its own."));
+  EXPECT_DEATH(std::thread([&] { ++sword->damage; }).join(), SaysForeign());
+  const auto use_default_heap_twice = [] {
+    std::thread([] {
+      (void)MakePtr<Sword>();
+      std::thread([] { (void)MakePtr<Sword>(); }).join();
+    }).join();
+  };
+  EXPECT_DEATH(use_default_heap_twice(),
+               testing::EndsWith(") has not joined the heap. Give it a Memory::ThreadScope, or a "
+                                 "ScopedHeap of its own.\n"));
 }
 
 void CollectOnAFiber() {
@@ -71,10 +81,11 @@ void CollectOnAFiber() {
 
 TEST_F(DiagnosticsTest, ASafePointOnAFiber) {
   // AddressSanitizer adds a warning of its own.
-  EXPECT_DEATH(CollectOnAFiber(),
-               testing::HasSubstr("Memory: a safe point was reached on a stack that is not the "
-                                  "thread's own, such as a fiber's. Call Collect and Step from the "
-                                  "thread's own stack.\n"));
+  EXPECT_DEATH(
+      CollectOnAFiber(),
+      testing::HasSubstr(
+          "Memory: a safe point was reached on a stack that is not the "
+          "thread's own, such as a fiber's. Register that stack with a Memory::FiberStack.\n"));
 }
 
 TEST_F(DiagnosticsTest, AnUnknownStressMode) {
@@ -193,8 +204,7 @@ TEST_F(DiagnosticsTest, APointerBetweenHeapsOrAfterItsHeap) {
                  Says("Forgetful holds an ObjectPtr into another heap. Use a RootPtr between "
                       "heaps."));
   }
-  EXPECT_DEATH(++inner->damage, Says("a pointer was used after its ScopedHeap ended, or on a "
-                                     "thread that does not own its heap."));
+  EXPECT_DEATH(++inner->damage, SaysForeign());
 }
 
 TEST_F(DiagnosticsTest, AnIndexOutOfRange) {

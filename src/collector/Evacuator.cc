@@ -29,7 +29,8 @@ void CheckNoPointerToOldBlock(const Accessor& copy, const Accessor& old, std::si
 
 }  // namespace
 
-void Evacuator::Begin(MovePolicy policy, bool force_update) {
+void Evacuator::Begin(MovePolicy policy, bool force_update, std::size_t gaps_wanted) {
+  gaps_wanted_ = gaps_wanted;
   policy_ = policy;
   force_update_ = force_update;
   moved_before_ = moved_objects_;
@@ -64,7 +65,8 @@ bool Evacuator::IsWorthMoving(Space space) const {
   const Totals& totals = totals_[IndexOf(space)];
   const std::size_t least_freed = std::max(heap_.pools.GetTuning().pool_bytes,
                                            heap_.pools.GetCensus().bytes / kLeastShareFreed);
-  return policy_ == MovePolicy::kAll || totals.occupied + least_freed <= totals.capacity;
+  return policy_ == MovePolicy::kAll ||
+         totals.occupied + least_freed + gaps_wanted_ <= totals.capacity;
 }
 
 // False when there is no room for the copy.

@@ -15,7 +15,8 @@ class Evacuator {
  public:
   Evacuator(Heap& heap, Opener& opener) : heap_(heap), opener_(opener) {}
 
-  void Begin(MovePolicy policy, bool force_update);
+  // `gaps_wanted` is the allocation that is expected, which would fill sparse pools at no cost.
+  void Begin(MovePolicy policy, bool force_update, std::size_t gaps_wanted);
 
   // Keeps a swept pool to be emptied, or offers its gaps for allocation.
   void Consider(Pool& pool);
@@ -63,6 +64,7 @@ class Evacuator {
   Opener& opener_;
   MovePolicy policy_ = MovePolicy::kNone;
   bool force_update_ = false;
+  std::size_t gaps_wanted_ = 0;
   Totals totals_[Detail::kSpaceCount];
   Queue<Pool> waiting_;
   Queue<Pool> emptied_;

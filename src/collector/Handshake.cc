@@ -6,7 +6,6 @@ namespace {
 // A stop that must succeed lets everyone go now and then, since the thread that it waits for may
 // itself be waiting for a lock that a stopped thread holds.
 constexpr std::chrono::milliseconds kFirstAttempt{20};
-constexpr std::chrono::milliseconds kOverdueAfter{500};
 // No step waits for an overdue thread, so when it does arrive it waits for one: some three frames.
 constexpr std::chrono::milliseconds kLinger{50};
 

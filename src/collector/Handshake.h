@@ -40,6 +40,7 @@ class Handshake {
     std::uint64_t stops_seen = 0;
   };
 
+  static constexpr std::chrono::milliseconds kOverdueAfter{500};
   static constexpr Clock::time_point kNoWait = Clock::time_point::min();
   static constexpr Clock::time_point kForever = Clock::time_point::max();
 

@@ -9,6 +9,7 @@ namespace {
 // Objects are prefetched a batch ahead of their scan.
 constexpr std::size_t kPrefetchBatch = 32;
 constexpr std::size_t kSlicesPerTurn = 8;
+constexpr std::size_t kBytesPerRescan = 128;
 
 void PrefetchStart(const Accessor& object) {
   __builtin_prefetch(&object, 1);
@@ -59,6 +60,7 @@ void Marker::Take(std::span<Slot* const> slots) {
   if (pools_.IsYoung()) return TakeYoung(slots);
   // A target's header is read only where it might be a marker, so most visits touch one mark bit.
   const bool has_relics = pools_.GetCensus().Relics() != 0;
+  if (!has_relics && worklist_.Room() >= slots.size()) return TakeWithoutBranches(slots);
   if (has_relics) {
     for (const Slot* slot : slots) {
       if (HasTarget(slot->bits) && IsNearRelics(AddressOf(slot->bits))) PrefetchHeader(slot->bits);
@@ -76,14 +78,33 @@ void Marker::Take(std::span<Slot* const> slots) {
   }
 }
 
-// Markers are old, so they stay, and pointers to them are left for a full cycle.
-void Marker::TakeYoung(std::span<Slot* const> slots) {
-  const bool has_failed = pools_.GetCensus().failed != 0;
+// Whether a target is marked yet cannot be predicted, and a wrong guess throws away the loads of
+// the mark bits that follow it.
+void Marker::TakeWithoutBranches(std::span<Slot* const> slots) {
+  Accessor** top = worklist_.Top();
+  const Marks::View marks;
   for (Slot* slot : slots) {
     if (!HasTarget(slot->bits)) continue;
     heap_.sightings.Stamp(*slot);
     Accessor& target = BlockOf(slot->bits);
-    if (Tenure::Test(target.Begin())) continue;
+    std::uint64_t& word = marks.WordOf(target.Begin());
+    const std::uint64_t bit = Marks::BitOf(target.Begin());
+    *top = &target;
+    top += (word & bit) == 0 ? 1 : 0;
+    word |= bit;
+  }
+  worklist_.SetTop(top);
+}
+
+// Markers are old, so they stay, and pointers to them are left for a full cycle.
+void Marker::TakeYoung(std::span<Slot* const> slots) {
+  const bool has_failed = pools_.GetCensus().failed != 0;
+  const auto last_epoch = static_cast<std::uint8_t>(pools_.Epoch() - 1);
+  for (Slot* slot : slots) {
+    if (!HasTarget(slot->bits)) continue;
+    heap_.sightings.Stamp(*slot);
+    Accessor& target = BlockOf(slot->bits);
+    if (Arena::EpochHintOf(target.Begin()) != last_epoch || Tenure::Test(target.Begin())) continue;
     if (has_failed && target.IsFailed()) {
       slot->bits = heap_.Refresh(slot->bits);
     } else {
@@ -125,7 +146,7 @@ void Marker::CountingOnce(const Accessor& object, const Work& work) {
   ++rescans_;
   const std::size_t counted = TakeOwnedBytes();
   work();
-  TakeOwnedBytes();
+  rescans_ += (TakeOwnedBytes() + (Slices(object) ? 0 : object.Size())) / kBytesPerRescan;
   CountOwnedBytes(counted);
 }
 

@@ -36,11 +36,12 @@ class Marker final : private Reflection::Tracer {
 
   // What the objects marked since Begin own outside the heap.
   std::size_t TakeExternalBytes() { return TakeOwnedBytes(); }
-  // The old objects and slices that a young cycle has had to scan.
+  // The old objects and slices that a young cycle has had to scan. A large one counts as many.
   [[nodiscard]] std::size_t Rescans() const { return rescans_; }
 
  private:
   void Take(std::span<Slot* const> slots) override;
+  void TakeWithoutBranches(std::span<Slot* const> slots);
   void TakeYoung(std::span<Slot* const> slots);
   void ShadeInline(Accessor& object);
   void Overflow(const Accessor& object);

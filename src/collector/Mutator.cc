@@ -128,6 +128,13 @@ void Mutator::NoteFullStep() {
   objects_at_last_step_ = 0;
 }
 
+std::shared_mutex& Visit::Door() {
+  static std::shared_mutex door;
+  static_assert(std::is_trivially_destructible_v<std::shared_mutex>,
+                "Roots are dropped after main.");
+  return door;
+}
+
 Visit::Visit(Collector& collector) : self_(Mutator::Of(&collector.GetHeap().pools)) {
   if (self_ == nullptr) {
     self_ = new Mutator(collector, {});

@@ -2,6 +2,8 @@
 
 #include <array>
 #include <cstddef>
+#include <mutex>
+#include <shared_mutex>
 #include <string_view>
 
 #include "collector/Handshake.h"
@@ -96,9 +98,16 @@ class Visit {
   Visit(const Visit&) = delete;
   Visit& operator=(const Visit&) = delete;
 
+  // A thread that finds a heap through a cell holds the first, so that the heap cannot end under
+  // it.
+  static std::shared_lock<std::shared_mutex> AdmitStranger() { return std::shared_lock(Door()); }
+  static std::unique_lock<std::shared_mutex> ExcludeStrangers() { return std::unique_lock(Door()); }
+
   [[nodiscard]] Mutator& Self() const { return *self_; }
 
  private:
+  static std::shared_mutex& Door();
+
   Mutator* self_;
   bool joined_ = false;
   bool woke_ = false;

@@ -20,7 +20,7 @@ class OpenLog {
 
   template <class Visit>
   void PeekEarlier(std::size_t most, const Visit& visit) const {
-    for (const Accessor* block : earlier_->Top(most)) visit(*block);
+    for (const Accessor* block : earlier_->Peek(most)) visit(*block);
   }
 
   // Before markers are freed.

@@ -12,20 +12,25 @@ constexpr std::size_t kBytesBetweenSharedSamples = std::size_t{1} << 20;
 
 }  // namespace
 
-// The dead may have been one of a kind, so the guess is good for a limited number of bytes.
-std::size_t OwnedMemory::Guess() {
-  const std::size_t bytes = std::exchange(log_.owner_bytes, 0);
-  const double guess = std::min(owned_per_dead_byte_ * static_cast<double>(bytes), guess_left_);
-  guess_left_ -= guess;
-  unsampled_ += bytes;
-  guessed_ += static_cast<std::size_t>(guess);
+std::size_t OwnedMemory::Lesson::Apply(std::size_t bytes) {
+  const double guess = std::min(owned_per_byte * static_cast<double>(bytes), left);
+  left -= guess;
   return static_cast<std::size_t>(guess);
 }
 
-void OwnedMemory::LearnFrom(Destroyer::Toll toll) {
-  owned_per_dead_byte_ =
-      static_cast<double>(toll.owned_bytes) / static_cast<double>(toll.bytes + 1);
-  guess_left_ = 2 * static_cast<double>(toll.owned_bytes);
+std::size_t OwnedMemory::Guess() {
+  const std::size_t bytes = std::exchange(log_.owner_bytes, 0);
+  const std::size_t from_old = from_old_.Apply(bytes);
+  const std::size_t guess = std::max(from_young_.Apply(bytes), from_old);
+  unsampled_ += bytes;
+  guessed_ += guess;
+  guessed_from_old_ += from_old;
+  return guess;
+}
+
+void OwnedMemory::LearnFrom(Destroyer::Toll toll, bool young) {
+  const auto owned = static_cast<double>(toll.owned_bytes);
+  (young ? from_young_ : from_old_) = {owned / static_cast<double>(toll.bytes + 1), 2 * owned};
 }
 
 // What the newest objects own already, from a sample of them.

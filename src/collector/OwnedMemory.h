@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <utility>
 
 #include "collector/Destroyer.h"
 #include "heap/PoolManager.h"
@@ -21,14 +22,26 @@ class OwnedMemory {
     return unsampled_ != 0 && (!shared || unsampled_ >= next_sample_);
   }
 
-  void LearnFrom(Destroyer::Toll toll);
+  void LearnFrom(Destroyer::Toll toll, bool young);
+  // What has been guessed, since the last call, from objects that died old.
+  std::size_t TakeGuessFromOld() { return std::exchange(guessed_from_old_, 0); }
 
  private:
+  // What one cycle's dead owned. They may have been one of a kind, so it is good for a limited
+  // amount.
+  struct Lesson {
+    double owned_per_byte = 0;
+    double left = 0;
+
+    std::size_t Apply(std::size_t bytes);
+  };
+
   [[nodiscard]] double Measure() const;
 
   AllocationLog& log_;
-  double owned_per_dead_byte_ = 0;
-  double guess_left_ = 0;
+  Lesson from_young_;
+  Lesson from_old_;
+  std::size_t guessed_from_old_ = 0;
   std::size_t unsampled_ = 0;  // Bytes of objects with destructors.
   std::size_t guessed_ = 0;    // For those.
   std::size_t next_sample_ = 0;

@@ -71,7 +71,7 @@ std::size_t Pacer::YoungTrigger() const {
 // What only a full cycle can give back, at most.
 std::size_t Pacer::OldGrowth() const {
   return Excess(old_bytes_, survivors_) + Excess(ExternalBytes(), external_survivors_) +
-         emptied_bytes_;
+         unseen_growth_;
 }
 
 void Pacer::NoteIdleStep() {
@@ -123,6 +123,7 @@ void Pacer::CycleBegan(const CyclePlan& plan) {
   Sample();  // The runs in the log will not outlast the sweep.
   bytes_at_begin_ = pools_.GetCensus().bytes;
   pressure_ = allocated_ = 0;
+  expected_external_ = owned_.TakeGuessFromOld();
   if (plan.young) return;
   calm_cycle_ = plan.spare_bytes == 0;
   follow_up_ = requested_ = waited_long_enough_ = busy_since_full_ = false;
@@ -145,7 +146,7 @@ void Pacer::CycleEnded(const CycleReport& report) {
     FullCycleEnded(report, old_bytes);
   }
   old_bytes_ = old_bytes;
-  owned_.LearnFrom(report.toll);
+  owned_.LearnFrom(report.toll, pools_.IsYoung());
   quiet_steps_ = 0;
 }
 
@@ -154,6 +155,9 @@ void Pacer::YoungCycleEnded(const CycleReport& report, std::size_t old_bytes) {
   const std::size_t promoted = Excess(old_bytes, old_bytes_) + report.external_bytes;
   young_cost_ = kBytesPerRevisit * report.revisits +
                 std::min(kBytesPerSurvivingByte * promoted, kMostNurseryForSurvivors);
+  // What the guess foresaw, and this cycle neither freed nor found, old objects may yet come to
+  // own.
+  unseen_growth_ += Excess(expected_external_, report.toll.owned_bytes + report.external_bytes);
   busy_since_full_ = true;
   patience_ = kLeastPatience;
 }
@@ -164,12 +168,12 @@ void Pacer::FullCycleEnded(const CycleReport& report, std::size_t old_bytes) {
   const bool fruitful = old_bytes + measured_external_ < before - before / 16;
   survivors_ = old_bytes;
   external_survivors_ = ExternalBytes();
-  emptied_bytes_ = report.emptied_bytes;
+  unseen_growth_ = report.emptied_bytes;
 
   const std::uint64_t most_patience = std::max<std::uint64_t>(4096, 16 * cycle_units_);
   patience_ = fruitful || !calm_cycle_ ? kLeastPatience : std::min(4 * patience_, most_patience);
   // Only the next full marking can free the pools that this cycle emptied.
-  follow_up_ = calm_cycle_ && emptied_bytes_ != 0;
+  follow_up_ = calm_cycle_ && report.emptied_bytes != 0;
   idle_steps_ = 0;
   waiting_since_.reset();
 }

@@ -64,6 +64,7 @@ class Pacer {
   std::size_t pressure_ = 0;
   std::size_t allocated_ = 0;
   std::size_t bytes_at_begin_ = 0;
+  std::size_t expected_external_ = 0;
 
   std::size_t old_bytes_ = 0;     // In the heap, that the last cycle kept.
   std::size_t young_cost_ = 0;    // The pressure that would repay the last young cycle's work.
@@ -72,7 +73,7 @@ class Pacer {
   // Of the latest full cycle.
   std::size_t survivors_ = 0;  // Bytes in the heap that it found reachable.
   std::size_t external_survivors_ = 0;
-  std::size_t emptied_bytes_ = 0;  // Pools that only the next full cycle can free.
+  std::size_t unseen_growth_ = 0;  // The pools that it emptied, and what old objects may own since.
   Clock::duration cycle_time_{};
   std::uint64_t cycle_units_ = 0;
   bool calm_cycle_ = false;

@@ -19,18 +19,20 @@ using InjectedStack = std::optional<std::span<const std::uintptr_t>>;
 // arena or just past it.
 void ForEachArenaWord(const InjectedStack& injected, Address lowest, Callback<Address> visit);
 
-// What a stack named when its thread blocked or its fiber was parked. It is a copy, because a
-// blocked thread goes on using its stack.
+// The stack of a blocked thread or a parked fiber. It is read twice. A copy from when it was parked
+// has its registers, and what a blocked thread has since overwritten; the stack itself has what
+// other threads have since stored in its locals.
 class ParkedStack {
  public:
   // Takes the running stack, from `lowest` up. False when memory has run out.
   [[nodiscard]] bool Capture(const InjectedStack& injected, Address lowest);
-  [[nodiscard]] std::span<const Address> Words() const { return words_.Items(); }
+  void ForEachArenaWord(Callback<Address> visit) const;
 
   Links<ParkedStack> links;
   Collector* heap = nullptr;  // For a fiber; null once that heap has ended.
 
  private:
+  std::optional<LiveStack> live_;
   FaultInjector never_armed_;
   ScratchList<Address> words_{never_armed_};
 };

@@ -8,13 +8,7 @@ namespace {
 // A chain of dying objects, each rooting the next, loses one link a round and is no leak.
 constexpr int kMostRounds = 32;
 
-Address HolderAddress([[maybe_unused]] const Cell& cell) {
-#if MEMORY_CHECKED
-  return reinterpret_cast<Address>(cell.holder.load(std::memory_order_relaxed));
-#else
-  return 0;
-#endif
-}
+Address HolderAddress(const Cell& cell) { return reinterpret_cast<Address>(HolderOf(cell)); }
 
 bool IsKept(const Heap& heap, const Accessor& object) {
   return Marks::Test(object.Begin()) || heap.pools.IsExempt(object.Begin());

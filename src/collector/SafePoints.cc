@@ -10,8 +10,10 @@ namespace {
 
 using Seconds = std::chrono::duration<double>;
 
-// However long its budget, a step waits no longer than this for other threads.
+// However long its budget, a step waits no longer than this for other threads. Once collection
+// is falling behind, it waits until each of them has either arrived or been named.
 constexpr Seconds kLongestWait = std::chrono::milliseconds(100);
+constexpr Seconds kLongestWaitWhenBehind = Handshake::kOverdueAfter * 6 / 5;
 // The clock is read between pieces of work, so a step stops about one piece early.
 constexpr Seconds kOnePiece = std::chrono::microseconds(20);
 
@@ -103,7 +105,8 @@ void Collector::StepFully(Mutator& self, Address lowest,
 
   // While the heap is outgrowing its collection, a thread waits for the one that is collecting.
   const Clock::time_point start = Clock::now();
-  const Clock::time_point patience = After(start, std::min(Allowed(time, lag), kLongestWait));
+  const Clock::time_point patience =
+      After(start, std::min(Allowed(time, lag), lag > 1 ? kLongestWaitWhenBehind : kLongestWait));
   Turn turn(self, lag > 1 ? patience : Handshake::kNoWait, patience);
   if (!turn.IsHeld()) return;
   if (wants_sample && turn.StopWorld()) pacer_.Sample();

@@ -23,6 +23,7 @@ ScopedHeap::ScopedHeap(Collector* collector)
 ScopedHeap::~ScopedHeap() {
   collector_->End();
   delete owner_;
+  const auto lock = Internal::Visit::ExcludeStrangers();
   delete collector_;
 }
 

@@ -2,10 +2,10 @@
 
 namespace Memory::Internal {
 
-void Stack::ForgetParked() {
-  while (ParkedStack* parked = parked_.First()) {
-    parked_.Remove(*parked);
-    parked->heap = nullptr;
+void Stack::ForgetFibers() {
+  for (ParkedStack* parked = parked_.First(); parked != nullptr;
+       parked = ParkedStacks::Next(*parked)) {
+    if (std::exchange(parked->heap, nullptr) != nullptr) parked_.Remove(*parked);
   }
 }
 
@@ -13,7 +13,7 @@ void Stack::ForEachWord(Callback<Address> visit) {
   if (lowest_ != 0) ForEachArenaWord(injected_, lowest_, visit);
   for (ParkedStack* parked = parked_.First(); parked != nullptr;
        parked = ParkedStacks::Next(*parked)) {
-    for (const Address word : parked->Words()) visit(word);
+    parked->ForEachArenaWord(visit);
   }
 }
 
@@ -60,12 +60,16 @@ void Stack::OpenNamed(Marker& marker, Opener& opener) {
   heap_.sightings.EndStackScan();
 }
 
-void Stack::PinNamed() {
+void Stack::ForEachNamed(Callback<Accessor&> visit) {
   ForEachWord([&](Address word) {
-    ForEachNamedBlock(word, [](Accessor& block, Address /*address*/) {
-      block.Current().Set(Accessor::kPinned);
-      if (block.IsMarker()) block.Keep();
-    });
+    ForEachNamedBlock(word, [&](Accessor& block, Address /*address*/) { visit(block); });
+  });
+}
+
+void Stack::PinNamed() {
+  ForEachNamed([](Accessor& block) {
+    block.Current().Set(Accessor::kPinned);
+    if (block.IsMarker()) block.Keep();
   });
 }
 

@@ -17,7 +17,7 @@ class Stack {
 
   void Add(ParkedStack& parked) { parked_.PushFront(parked); }
   void Remove(ParkedStack& parked) { parked_.Remove(parked); }
-  void ForgetParked();  // The heap is ending under its fibers.
+  void ForgetFibers();  // The heap is ending under them.
 
   // The collecting thread's stack, for one safe point. A `lowest` of zero leaves it out.
   void SetOwn(const InjectedStack& injected, Address lowest) {
@@ -29,6 +29,7 @@ class Stack {
   void OpenNamed(Marker& marker, Opener& opener);
   // Keeps what the stacks name from moving, and a marker from being freed by a force-update.
   void PinNamed();
+  void ForEachNamed(Callback<Accessor&> visit);
 
  private:
   using ParkedStacks = List<ParkedStack, &ParkedStack::links>;

@@ -34,6 +34,7 @@ ThreadScope::ThreadScope(ICollector& collector, std::string_view name) {
   auto& heap = static_cast<Collector&>(collector);
   const Mutator* self = Mutator::Of(&heap.GetHeap().pools);
   if (self == nullptr) {
+    heap.NoteThreadScope();
     joined_ = new Mutator(heap, name);
   } else if (self != Mutator::Innermost()) {
     Fatal({"a ThreadScope names a heap that this thread has left for an inner one."});

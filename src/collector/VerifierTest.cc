@@ -28,10 +28,14 @@ class VerifierTest : public HeapTest {
     EXPECT_THAT(result.message, testing::StartsWith(fault + " (at 0x"));
   }
   static void ExpectFlippedMarkCaught(Internal::Address at, const std::string& fault) {
-    Word& word = Arena::MarkWordOf(at);
+    Word& word = Marks::WordOf(at);
     ExpectCaught(word, word ^ Marks::BitOf(at), fault);
   }
 
+  template <class Pointer>
+  static Word& CellOf(const Pointer& pointer) {
+    return reinterpret_cast<Word&>(Detail::PointerAccess::StorageOf(pointer).GetCell()->bits);
+  }
   static Word& HeaderAt(std::uintptr_t payload) { return *reinterpret_cast<Word*>(payload - 8); }
   Word& Header() { return HeaderAt(PlaceOf(root_)); }
   Word& Member() {
@@ -61,7 +65,8 @@ TEST_F(VerifierTest, CatchesBrokenHeaders) {
   const std::uint16_t aligned = Accessor::OfPayload(MakePtr<Aligned>().Get()).TypeIndex();
   ObjectPtr<std::array<Word, 2>> odd;
   while (PlaceOf(odd) % 16 != 8) odd = MakePtr<std::array<Word, 2>>();
-  ExpectCaught(HeaderAt(PlaceOf(odd)), aligned, "an object is misaligned");
+  ExpectCaught(HeaderAt(PlaceOf(odd)), (HeaderAt(PlaceOf(odd)) & ~type_bits) | aligned,
+               "an object is misaligned");
 }
 
 TEST_F(VerifierTest, CatchesBrokenPools) {
@@ -72,7 +77,7 @@ TEST_F(VerifierTest, CatchesBrokenPools) {
   ExpectCaught(Pool().overflowed, true, "marking skipped a pool");
   ExpectFlippedMarkCaught(Block() + 8, "a mark bit is on no block");
   ExpectFlippedMarkCaught(Block(), "a mark bit outlived the sweep");
-  const Internal::Census& census = Internal::Collector::Current().GetHeap().pools.GetCensus();
+  const Internal::Census& census = Internal::Collector::Self().Pools().GetCensus();
   ExpectCaught(const_cast<std::size_t&>(census.bytes), 1,
                "the heap's counts differ from its pools'");
 }
@@ -81,8 +86,7 @@ TEST_F(VerifierTest, CatchesBrokenPointers) {
   ExpectCaught(Member(), Member() + 4096, "a pointer names free memory");
   ExpectCaught(Member(), 0x1000, "a pointer names free memory");
   ExpectCaught(Member(), Member() + 8, "a pointer's offset misses its header");
-  ExpectCaught(Detail::PointerAccess::StorageOf(root_).GetCell()->bits, Member() + 4096,
-               "a pointer names free memory");
+  ExpectCaught(CellOf(root_), Member() + 4096, "a pointer names free memory");
   const PinnedPtr pin = root_;
   ExpectCaught(Header(), Header() & ~Accessor::kPinned, "a pin is not recorded");
 }
@@ -96,8 +100,7 @@ TEST_F(VerifierTest, CatchesBrokenMarkers) {
                  "a marker leads to no object");
   }
   const PinnedPtr pin = root_->next;
-  ExpectCaught(Detail::PointerAccess::StorageOf(pin).GetCell()->bits, stale,
-               "a pinned object has moved");
+  ExpectCaught(CellOf(pin), stale, "a pinned object has moved");
 }
 
 TEST_F(VerifierTest, CatchesBrokenMarkingInMidCycle) {
@@ -112,6 +115,18 @@ TEST_F(VerifierTest, CatchesBrokenMarkingInMidCycle) {
   StepUntil(Phase::kWeak);
   ExpectCaught(Member(), garbage, "a strong pointer names a dead object");
   ExpectFlippedMarkCaught(garbage - 8, "a marked object was never scanned");
+}
+
+TEST_F(VerifierTest, CatchesBrokenGenerations) {
+  ExpectCaught(Header(), Header() & ~Detail::kOpenBits, "a new object is not open");
+  inspector.Collect(false, MovePolicy::kNone);
+  const Word open_bit = Detail::OpenBit();
+  ExpectCaught(Header(), Header() | open_bit, "an old object is open but not in the log");
+  ExpectCaught(Header(), Header() | Detail::kOpenBits, "an object with pointers can never close");
+  Word& tenure = Internal::Tenure::WordOf(Block());
+  ExpectCaught(tenure, tenure ^ Marks::BitOf(Block()), "a survivor is not old");
+  ExpectCaught(tenure, tenure ^ Marks::BitOf(Block() + 8), "a tenure bit is on no block");
+  ExpectCaught(Member(), Inspector::Word(MakePtr<Link>()), "a closed object points to a young one");
 }
 
 void CollectABrokenHeap(const Options& options) {

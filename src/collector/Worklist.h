@@ -18,21 +18,26 @@ class Worklist {
   Worklist(const Worklist&) = delete;
   Worklist& operator=(const Worklist&) = delete;
 
-  [[nodiscard]] bool Push(Accessor& object) {
+  [[nodiscard, gnu::always_inline]] bool Push(Accessor& object) {
     if (top_ == end_ && !Grow()) [[unlikely]]
       return false;
     *top_++ = &object;
     return true;
   }
 
-  Accessor* Pop() {
+  // For pushing many with no test of each: write from Top() on, within Room(), and then SetTop.
+  [[nodiscard]] std::size_t Room() const { return static_cast<std::size_t>(end_ - top_); }
+  [[nodiscard]] Accessor** Top() const { return top_; }
+  void SetTop(Accessor** top) { top_ = top; }
+
+  [[gnu::always_inline]] Accessor* Pop() {
     if (top_ == begin_ && !Shrink()) [[unlikely]]
       return nullptr;
     return *--top_;
   }
 
   // Some of those that Pop will give next.
-  [[nodiscard]] std::span<Accessor* const> Top(std::size_t most) const {
+  [[nodiscard]] std::span<Accessor* const> Peek(std::size_t most) const {
     return {top_ - std::min(most, static_cast<std::size_t>(top_ - begin_)), top_};
   }
   void ForEach(Callback<Accessor&> visit) const;
@@ -48,8 +53,8 @@ class Worklist {
     Accessor* objects[kSegmentCapacity];
   };
 
-  bool Grow();
-  bool Shrink();
+  [[gnu::noinline]] bool Grow();
+  [[gnu::noinline]] bool Shrink();
   void Enter(Segment* segment);
 
   PoolManager& pools_;

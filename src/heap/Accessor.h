@@ -66,7 +66,8 @@ class Accessor {
   [[nodiscard]] constexpr bool IsGap() const { return !IsMarker() && TypeIndex() == 0; }
   [[nodiscard]] constexpr bool IsFailed() const { return !IsMarker() && Has(kFailed); }
   [[nodiscard]] constexpr bool IsObject() const {
-    return (Bits() & (Detail::kMarkerBit | kFailed)) == 0 && TypeIndex() != 0;
+    const Word bits = Bits();
+    return (bits & (Detail::kMarkerBit | kFailed)) == 0 && static_cast<std::uint16_t>(bits) != 0;
   }
 
   [[nodiscard]] Address Begin() const { return reinterpret_cast<Address>(this); }

@@ -28,7 +28,7 @@ constinit Arena::Layout Arena::layout;
 
 bool Arena::ReserveRange() {
   for (std::size_t slots = kMostSlots; slots >= kSlotsPerExtension; slots /= 2) {
-    const std::size_t table_bytes = 2 * kBitBytesPerSlot + kCardBytesPerSlot + sizeof(Pool) + 1;
+    const std::size_t table_bytes = 2 * kBitBytesPerSlot + kCardBytesPerSlot + sizeof(Pool) + 2;
     const Address range = Reserve(slots * (kSlotSize + table_bytes) + 2 * kSlotSize);
     if (range == 0) continue;
     // Where addresses are limited, leave some for the rest of the program.
@@ -49,6 +49,7 @@ bool Arena::ReserveRange() {
     for (std::uint64_t*& table : layout.bits) carve(table, kBitBytesPerSlot);
     carve(layout.cards, kCardBytesPerSlot);
     carve(layout.pools, sizeof(Pool));
+    carve(layout.epoch_hints, 1);
     carve(layout.taken, 1);
     RegisterWithLeakChecker(layout.base, slots * kSlotSize);
     return true;
@@ -65,7 +66,7 @@ bool Arena::Extend(std::size_t slots) {
       !CommitTable(layout.bits[1], from * kBitBytesPerSlot, to * kBitBytesPerSlot) ||
       !CommitTable(layout.cards, from * kCardBytesPerSlot, to * kCardBytesPerSlot) ||
       !CommitTable(layout.pools, from * sizeof(Pool), to * sizeof(Pool)) ||
-      !CommitTable(layout.taken, from / 8, to / 8)) {
+      !CommitTable(layout.epoch_hints, from, to) || !CommitTable(layout.taken, from / 8, to / 8)) {
     return false;
   }
   layout.used_bytes.store(to * kSlotSize, std::memory_order_release);

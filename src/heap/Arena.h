@@ -36,11 +36,21 @@ class Arena {
     Pool& slot = SlotOf(address);
     return slot.kind == PoolKind::kLargeTail ? *slot.head : slot;
   }
+  // The low byte of Pool::epoch, in a table small enough to stay in the cache.
+  static std::uint8_t& EpochHintOf(Address address) {
+    return layout.epoch_hints[(address - layout.base) >> kSlotShift];
+  }
   static std::uint16_t& CardOf(Address address) {
     return layout.cards[(address - layout.base) / kCardSize];
   }
   static std::uint64_t& BitsOf(BitTable table, Address address) {
     return layout.bits[static_cast<int>(table)][(address - layout.base) / kBytesPerBitWord];
+  }
+
+  // Where the word for address zero would be.
+  static Address OriginOf(BitTable table) {
+    return reinterpret_cast<Address>(layout.bits[static_cast<int>(table)]) -
+           layout.base / kBytesPerBitWord * sizeof(std::uint64_t);
   }
 
   static constexpr std::size_t kBytesPerBitWord = 64 * kGranule;
@@ -51,6 +61,7 @@ class Arena {
     Pool* pools = nullptr;
     std::uint64_t* bits[2] = {};
     std::uint16_t* cards = nullptr;
+    std::uint8_t* epoch_hints = nullptr;
     std::uint64_t* taken = nullptr;  // One bit a slot.
     std::size_t slot_count = 0;
     std::atomic<std::size_t> used_bytes = 0;          // Committed, tables included.

@@ -14,6 +14,14 @@ namespace Memory::Internal {
 template <BitTable kTable>
 struct Bitmap {
   static std::uint64_t& WordOf(Address address) { return Arena::BitsOf(kTable, address); }
+  // Keeps the table's address in a register through a loop that writes to memory.
+  struct View {
+    [[nodiscard]] std::uint64_t& WordOf(Address address) const {
+      return *reinterpret_cast<std::uint64_t*>(origin + address / Arena::kBytesPerBitWord * 8);
+    }
+    Address origin = Arena::OriginOf(kTable);
+  };
+
   static std::uint64_t BitOf(Address block) { return std::uint64_t{1} << (block / kGranule % 64); }
 
   static bool Test(Address block) {
@@ -54,15 +62,13 @@ struct Bitmap {
   static std::size_t Count(const Pool& pool) {
     if (pool.kind == PoolKind::kLarge) return Test(pool.begin) ? 1 : 0;
     std::size_t count = 0;
-    for (const std::uint64_t word : Words(pool.begin, pool.end)) {
-      if (word != 0) count += std::popcount(word);
-    }
+    for (const std::uint64_t word : Words(pool.begin, pool.end)) count += CountBits(word);
     return count;
   }
 
   // In address order.
   template <class Visit>
-  static void ForEach(const Pool& pool, const Visit& visit) {
+  [[gnu::always_inline]] static void ForEach(const Pool& pool, const Visit& visit) {
     if (pool.kind == PoolKind::kLarge) {
       if (Test(pool.begin)) visit(Accessor::At(pool.begin));
       return;

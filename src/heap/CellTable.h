@@ -10,6 +10,15 @@ namespace Memory::Internal {
 using Detail::Cell;
 using Detail::CellKind;
 
+// The RootPtr or PinnedPtr that owns the cell, or null in the unchecked build.
+inline const void* HolderOf([[maybe_unused]] const Cell& cell) {
+#if MEMORY_CHECKED
+  return cell.holder.load(std::memory_order_relaxed);
+#else
+  return nullptr;
+#endif
+}
+
 // The cells behind one kind of RootPtr, PinnedPtr or WeakPtr. A cell never moves, and may outlive
 // its table. A free cell has no target, so walks need not tell it from a null one.
 class CellTable {

@@ -94,7 +94,7 @@ void BackOff(unsigned tries) {
 
 ThreadName::ThreadName(std::string_view given) : given_(given), handle_(pthread_self()) {
   static constinit thread_local int id = 0;
-  if (id == 0) id = gettid();
+  if (id == 0) id = ThreadId();
   id_ = id;
 }
 
@@ -120,17 +120,22 @@ StackBounds ThreadStackBounds() {
   return bounds;
 }
 
-void ForEachStackWord(Address lowest, Address high, Callback<std::uintptr_t> visit) {
-  // AddressSanitizer may keep a function's locals in a frame of its own, off the stack.
-  void* fake_stack =
-      __asan_get_current_fake_stack != nullptr ? __asan_get_current_fake_stack() : nullptr;
-  for (Address at = lowest; at < high; at += sizeof(std::uintptr_t)) {
+int ProcessId() { return getpid(); }
+int ThreadId() { return gettid(); }
+
+LiveStack::LiveStack(StackBounds in_use)
+    : in_use_(in_use),
+      fake_stack_(__asan_get_current_fake_stack != nullptr ? __asan_get_current_fake_stack()
+                                                           : nullptr) {}
+
+void LiveStack::ForEachWord(Callback<std::uintptr_t> visit) const {
+  for (Address at = in_use_.low; at < in_use_.high; at += sizeof(std::uintptr_t)) {
     const std::uintptr_t word = ReadUnchecked(at);
     visit(word);
     void* begin = nullptr;
     void* end = nullptr;
-    if (fake_stack != nullptr &&
-        __asan_addr_is_in_fake_stack(fake_stack, At(word), &begin, &end) != nullptr) {
+    if (fake_stack_ != nullptr &&
+        __asan_addr_is_in_fake_stack(fake_stack_, At(word), &begin, &end) != nullptr) {
       for (auto local = reinterpret_cast<Address>(begin); At(local) < end; local += sizeof(word)) {
         visit(ReadUnchecked(local));
       }

@@ -43,6 +43,12 @@ inline void Unpoison([[maybe_unused]] Address begin, [[maybe_unused]] std::size_
 #endif
 }
 
+// Every x86-64 processor since 2008 has the instruction, but compilers do not assume it.
+inline std::size_t CountBits(std::uint64_t word) {
+  asm("popcnt %0, %0" : "+r"(word) : : "cc");
+  return word;
+}
+
 // A reference to a callable that outlives the call it is passed to.
 template <class... Args>
 class Callback {
@@ -100,8 +106,20 @@ inline void WithRegistersOnStack(Callback<Address> body) {
   });
 }
 
-// Visits every word of the running stack in [lowest, high).
-void ForEachStackWord(Address lowest, Address high, Callback<std::uintptr_t> visit);
+// The part of a stack that is in use. Any thread may read it, even while its own thread runs.
+class LiveStack {
+ public:
+  explicit LiveStack(StackBounds in_use);  // Of the running stack.
+  void ForEachWord(Callback<std::uintptr_t> visit) const;
+
+ private:
+  StackBounds in_use_;
+  void* fake_stack_;  // AddressSanitizer may keep a function's locals there.
+};
+
+int ProcessId();
+int ThreadId();
+inline bool IsMainThread() { return ThreadId() == ProcessId(); }
 
 // Prints "Memory: " and the pieces as one line.
 void Warn(std::initializer_list<std::string_view> pieces);

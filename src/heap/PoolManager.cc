@@ -13,10 +13,6 @@ namespace {
 constexpr std::size_t kImpossibleSize = std::size_t{1} << 46;
 constexpr std::size_t kMostPoolsTried = 8;
 
-std::size_t AlignmentOf(const ManagedType& type) {
-  return std::max(type.info->alignment, kGranule);
-}
-
 // Takes out the first of `most_tried` pools that may have a gap of `size`. The others go to the
 // back.
 Pool* PopRoomFor(Queue<Pool>& queue, std::size_t size, std::size_t most_tried) {
@@ -55,7 +51,7 @@ Accessor* PoolManager::Allocate(std::uint16_t type_index, std::size_t capacity) 
     return nullptr;
   }
   const std::size_t size = type.fixed_size + Detail::RoundUp(element_bytes, kGranule);
-  const std::size_t alignment = AlignmentOf(type);
+  const std::size_t alignment = type.alignment;
   if (size + alignment - kGranule > LargestSmallBlock()) {
     return AllocateLarge(type_index, capacity, size);
   }
@@ -73,7 +69,7 @@ Accessor* PoolManager::Allocate(std::uint16_t type_index, std::size_t capacity) 
 Accessor* PoolManager::AllocateLarge(std::uint16_t type_index, std::size_t capacity,
                                      std::size_t size) {
   const ManagedType& type = TypeTable::At(type_index);
-  const std::size_t padding = AlignmentOf(type) - kGranule;
+  const std::size_t padding = type.alignment - kGranule;
   const std::lock_guard lock(lock_);
   Pool* pool = supply_.Take(padding + size);
   if (pool == nullptr) return nullptr;
@@ -92,8 +88,8 @@ Accessor* PoolManager::AllocateLarge(std::uint16_t type_index, std::size_t capac
 Accessor* PoolManager::AllocateCopy(const Accessor& block, std::size_t size) {
   const ManagedType& type = block.Type();
   Region& region = copy_regions_[IndexOf(type.space)];
-  Address at = Bump(region, size, AlignmentOf(type));
-  if (at == 0) at = BumpInNewPool(region, type.space, size, AlignmentOf(type));
+  Address at = Bump(region, size, type.alignment);
+  if (at == 0) at = BumpInNewPool(region, type.space, size, type.alignment);
   if (at == 0) return nullptr;
   Tenure::Set(at);
   Accessor& copy = Accessor::At(at) = block;
@@ -167,6 +163,7 @@ void PoolManager::Adopt(Pool& pool, PoolKind kind, Space space) {
 
 void PoolManager::NoteYoung(Pool& pool) {
   if (std::exchange(pool.epoch, epoch_) != epoch_) {
+    Arena::EpochHintOf(pool.begin) = static_cast<std::uint8_t>(epoch_);
     pool.next_young = std::exchange(young_pools_, &pool);
   }
 }

@@ -69,14 +69,12 @@ class PoolManager {
   [[nodiscard]] std::uint64_t Epoch() const { return epoch_; }
   [[nodiscard]] Word Colour() const { return colour_; }
   [[nodiscard]] Word OpenBit() const { return open_bit_; }
-  // Whether the object was open, and so may have changed, in the last epoch, and is unscanned
-  // since.
-  [[nodiscard]] bool WasLeftOpen(const Accessor& object) const {
-    return (object.Bits() & Detail::kOpenBits) == (open_bit_ ^ Detail::kOpenBits);
-  }
-  // Whether the latest cycle has yet to scan the object, or never did.
+  // Whether the latest cycle has yet to scan the object, or never did: its colour is old, or it is
+  // still open from the last epoch.
   [[nodiscard]] bool IsUnscanned(const Accessor& object) const {
-    return object.Colour() != colour_ || WasLeftOpen(object);
+    const Word bits = object.Bits();
+    return (bits & Accessor::kColour) != colour_ ||
+           (bits & Detail::kOpenBits) == (open_bit_ ^ Detail::kOpenBits);
   }
   // Whether a block that a pointer names, other than a marker, is known to hold no live object.
   [[nodiscard]] bool IsDead(const Accessor& block) const {

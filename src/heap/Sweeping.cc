@@ -18,7 +18,7 @@ std::size_t PoolManager::PromoteSurvivors(const Pool& pool) const {
   std::size_t count = 0;
   for (std::size_t at = 0; at < marks.size(); ++at) {
     tenure[at] = std::exchange(marks[at], 0) | (young_ ? tenure[at] : 0);
-    count += std::popcount(tenure[at]);
+    count += CountBits(tenure[at]);
   }
   return count;
 }
@@ -66,7 +66,7 @@ void PoolManager::RebuildGaps(Pool& pool) {
   std::size_t largest_gap = 0;
   Accessor* last_gap = nullptr;
   pool.first_gap = 0;
-  const auto free = [&](Address begin, Address end) {
+  const auto free = [&](Address begin, Address end) __attribute__((always_inline)) {
     Poison(begin, end - begin);
     WriteGap(begin, end);
     if (end - begin < kSmallestBlock) return;
@@ -79,20 +79,17 @@ void PoolManager::RebuildGaps(Pool& pool) {
     last_gap = &Accessor::At(begin);
   };
 
-  Tenure::ForEach(pool, [](const Accessor& block) {
-    __builtin_prefetch(&block);
-    __builtin_prefetch(reinterpret_cast<void*>(block.Begin() + kCacheLine), 1);
-  });
+  Tenure::ForEach(pool, [](const Accessor& block) { __builtin_prefetch(&block, 1); });
   Address cursor = pool.begin;
   std::size_t occupied = 0;
   std::size_t largest_need = 0;
-  Tenure::ForEach(pool, [&](const Accessor& block) {
+  Tenure::ForEach(pool, [&](const Accessor& block) __attribute__((always_inline)) {
     if (block.Begin() != cursor) free(cursor, block.Begin());
     const std::size_t size = block.Size();
     cursor = block.Begin() + size;
     census.Count(block, size);
     if (!block.IsObject()) return;
-    const std::size_t need = Detail::RoundUp(size, block.Type().info->alignment);
+    const std::size_t need = Detail::RoundUp(size, block.Type().alignment);
     occupied += need;
     largest_need = std::max(largest_need, need);
   });

@@ -1,5 +1,6 @@
 #include "heap/TypeTable.h"
 
+#include <algorithm>
 #include <mutex>
 
 #include "heap/Platform.h"
@@ -34,8 +35,13 @@ std::uint16_t TypeTable::IndexOf(const TypeInfo& info, bool is_array) {
                                            : Detail::RoundUp(info.size, Detail::kGranule);
       const Space space = SpaceFor(info);
       types[type_count] = {
-          &info, info.trace, Detail::kHeaderSize + payload, is_array, info.traits.holds_pointers,
-          space};
+          .info = &info,
+          .trace = info.trace,
+          .fixed_size = Detail::kHeaderSize + payload,
+          .alignment = static_cast<std::uint32_t>(std::max(info.alignment, Detail::kGranule)),
+          .is_array = is_array,
+          .holds_pointers = info.traits.holds_pointers,
+          .space = space};
       key.store(static_cast<Detail::AllocationKey>(Internal::IndexOf(space) << Detail::kSpaceShift |
                                                    type_count++),
                 std::memory_order_release);

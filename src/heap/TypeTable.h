@@ -31,7 +31,8 @@ constexpr bool HasDestructors(Space space) {
 struct ManagedType {
   const TypeInfo* info;  // The element's, for an array.
   void (*trace)(void* first, std::size_t count, Reflection::Tracer& tracer);
-  std::size_t fixed_size;  // The whole block of an object; all before an array's elements.
+  std::size_t fixed_size;   // The whole block of an object; all before an array's elements.
+  std::uint32_t alignment;  // At least a granule.
   bool is_array;
   bool holds_pointers;
   Space space;

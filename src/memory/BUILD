@@ -62,7 +62,7 @@ memory_library(
 memory_library(
     name = "testing",
     testonly = True,
-    hdrs = ["testing/HeapTest.h"],
+    hdrs = glob(["testing/*.h"]),
     strip_include_prefix = "/src",
     visibility = ["//src:__subpackages__"],
     deps = [

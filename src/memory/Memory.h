@@ -9,6 +9,7 @@
 #include "memory/Listener.h"
 #include "memory/MakePtr.h"
 #include "memory/ObjectPtr.h"
+#include "memory/Profiling.h"
 #include "memory/RootPtr.h"
 #include "memory/ScopedHeap.h"
 #include "memory/Threads.h"

@@ -24,6 +24,7 @@ TEST(AccessorTest, NoObjectOfAnyTypeAndFlagsReadsAsMovedOrFree) {
       Accessor header = Accessor::Object(static_cast<std::uint16_t>(index), 0);
       for (unsigned flag = 0; flag < 4; ++flag) header.Set((chosen >> flag & 1) * kFlags[flag]);
       header.SetSerial(Accessor::kMaxSerial);
+      header.Set(Detail::kOpenBits);
       if (ReadsAsMoved(header) || header.IsGap()) FAIL() << std::hex << header.Bits();
     }
   }
@@ -37,9 +38,10 @@ TEST(AccessorTest, AnObjectKeepsItsFieldsThroughEveryChange) {
     for (const Word flag : kFlags) flags |= Pick(0, 1) * flag;
     Accessor header = Accessor::Object(index, flags);
     header.SetSerial(serial);
+    header.Set(Pick(0, 3) << 61 & Detail::kOpenBits);
     if (Pick(0, 1) != 0) {
       const Word colour = Pick(0, 1) * Accessor::kColour;
-      header.SetScanned(colour);
+      header.Change(Accessor::kColour | Accessor::kPinned, colour);
       flags = (flags & (Accessor::kExpired | Accessor::kFailed)) | colour;
     }
     RC_ASSERT(!ReadsAsMoved(header) && !header.IsGap());
@@ -68,6 +70,7 @@ TEST(AccessorTest, AMarkerReadsOnlyAsAMarker) {
     if (kept) header.Keep();
     RC_ASSERT(header.IsMarker() && header.Has(Detail::kMarkerBit));
     RC_ASSERT(!header.IsGap() && !header.IsObject() && !header.IsFailed());
+    RC_ASSERT(!header.Has(Detail::kOpenBits));
     RC_ASSERT(header.NewBlock() == address && header.Size() == size && header.IsKept() == kept);
   }));
 }

@@ -45,16 +45,18 @@ bool StepFindsWork(Scene& scene) {
 
 }  // namespace
 
-// What a sweep frees is used again before any new pool is taken.
-void PlayGaps(World& world, size_t size) {
-  const size_t count = (2 + size % 12) * Scene::kBeadsInPool;
+// What a sweep frees is used again before any new pool is taken. Pools with under an eighth free are
+// used only once no new pool can be had.
+void PlayGaps(World& world, size_t size, size_t scale) {
+  Scene scene(world, {.scale = scale});
+  const size_t count = (2 + size % 12) * scene.beads_in_pool;
   const size_t period = 2 + size / 12 % 14;
   const bool wide_gaps = size % 2 == 0;
-  Scene scene(world, {});
   RootPtr<Bead> head;
   const size_t kept = Thread(head, count, [&](size_t i) { return (i % period == 0) == wide_gaps; });
   scene.Cycle(MovePolicy::kNone);
   scene.RequireLive(kept);
+  if (!wide_gaps && period >= 8) Memory::GetCollector().Configure({.heap_limit = count * kBeadBytes});
   Thread(head, count - kept, [](size_t) { return true; });
   scene.RequireThrift(scene.Stats().committed_bytes <= count * kBeadBytes, Oracle::kAccounting,
                       "a new pool was taken while freed gaps had room");
@@ -63,15 +65,15 @@ void PlayGaps(World& world, size_t size) {
 }
 
 // Pools that are sparser than the policy's threshold are emptied, and fuller ones are left alone.
-void PlaySparse(World& world, size_t size) {
+void PlaySparse(World& world, size_t size, size_t scale) {
   constexpr size_t kPools = 12;
   const size_t eighths = 1 + size % 8;
   const bool thorough = size / 8 % 2 != 0;
   const size_t threshold = thorough ? 7 : 4;
-  Scene scene(world, {});
+  Scene scene(world, {.scale = scale});
   RootPtr<Bead> head;
   const size_t kept =
-      Thread(head, kPools * Scene::kBeadsInPool, [&](size_t i) { return i % 8 < eighths; });
+      Thread(head, kPools * scene.beads_in_pool, [&](size_t i) { return i % 8 < eighths; });
   if (thorough && size / 16 % 2 != 0) {
     scene.Collect(false);
   } else {
@@ -81,7 +83,7 @@ void PlaySparse(World& world, size_t size) {
   scene.RequireLive(kept);
   const Memory::Stats stats = scene.Stats();
   if (eighths < threshold) {
-    scene.RequireThrift(stats.committed_bytes < stats.live_bytes + Scene::kPoolBytes,
+    scene.RequireThrift(stats.committed_bytes < stats.live_bytes + scene.pool_bytes,
                         Oracle::kAccounting, "committed_bytes is still that of the sparse pools");
   } else {
     scene.RequireThrift(stats.moved_objects == 0, Oracle::kAccounting, "a full pool was evacuated");
@@ -89,9 +91,9 @@ void PlaySparse(World& world, size_t size) {
 }
 
 // The OS gets the pages back, those of an array that is released in pieces too.
-void PlayPages(World& world, size_t size) {
+void PlayPages(World& world, size_t size, size_t scale) {
   const size_t bytes = (1 + size % 40) * 10 * kPageBytes;
-  Scene scene(world, {.release_pages = true});
+  Scene scene(world, {.scale = scale, .release_pages = true});
   Memory::Vector<char> array;
   array.reserve(bytes);
   array.push_back(1);
@@ -109,15 +111,15 @@ void PlayPages(World& world, size_t size) {
 }
 
 // A program that keeps little and calls Step often never meets its limit.
-void PlayChurn(World& world, size_t size) {
+void PlayChurn(World& world, size_t size, size_t scale) {
   const size_t pools = 12 + size % 8;
-  Scene scene(world, {});
-  scene.collector.Configure({.heap_limit = pools * Scene::kPoolBytes});
+  Scene scene(world, {.scale = scale});
+  scene.collector.Configure({.heap_limit = pools * scene.pool_bytes});
   RootPtr<Bead> head;
   try {
     for (size_t frame = 0; frame < 4 * pools; ++frame) {
       if (frame % (1 + size / 8 % 8) == 0) head.Reset();
-      Thread(head, Scene::kBeadsInPool / 2, [](size_t i) { return i == 0; });
+      Thread(head, scene.beads_in_pool / 2, [](size_t i) { return i == 0; });
       Memory::Step();
     }
   } catch (const std::bad_alloc&) {
@@ -126,9 +128,9 @@ void PlayChurn(World& world, size_t size) {
 }
 
 // A step has work when memory of any kind has grown, or the program has gone quiet, and only then.
-void PlayDue(World& world, size_t size) {
+void PlayDue(World& world, size_t size, size_t scale) {
   constexpr size_t kQuietSteps = 64;
-  Scene scene(world, {});
+  Scene scene(world, {.scale = scale});
   RootPtr<Bag> bag = MakePtr<Bag>();
   scene.RequireThrift(!StepFindsWork(scene), Oracle::kProgress,
                       "Step collected for one small object");

@@ -10,13 +10,16 @@
 namespace Memory::Internal {
 namespace {
 
+// A young cycle reads all of each slice that was touched, so a slice is one cache line.
+constexpr Tuning kUntuned{.slice_bytes = kCacheLine};
+
 constinit std::atomic<bool> default_has_first_user = false;
 constinit Mutator* first_user = nullptr;
 
 }  // namespace
 
 Collector::Collector(const Options& options, const Tuning* tuning)
-    : heap_(tuning != nullptr ? *tuning : Tuning{}, tuning != nullptr, *this),
+    : heap_(tuning != nullptr ? *tuning : kUntuned, tuning != nullptr, *this),
       cycle_(heap_),
       environment_stress_(tuning != nullptr ? Stress{} : StressFromEnvironment()),
       pacer_(heap_.pools),

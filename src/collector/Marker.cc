@@ -8,7 +8,7 @@ namespace {
 
 // Objects are prefetched a batch ahead of their scan.
 constexpr std::size_t kPrefetchBatch = 32;
-constexpr std::size_t kSlicesPerTurn = 8;
+constexpr std::size_t kSlicesPerTurn = 32;
 constexpr std::size_t kBytesPerRescan = 128;
 
 void PrefetchStart(const Accessor& object) {
@@ -58,6 +58,8 @@ void Marker::Overflow(const Accessor& object) {
 void Marker::Take(std::span<Slot* const> slots) {
   effort_ += slots.size();
   if (pools_.IsYoung()) return TakeYoung(slots);
+  const Marks::View marks;
+  for (const Slot* slot : slots) __builtin_prefetch(&marks.WordOf(AddressOf(slot->bits)), 1);
   // A target's header is read only where it might be a marker, so most visits touch one mark bit.
   const bool has_relics = pools_.GetCensus().Relics() != 0;
   if (!has_relics && worklist_.Room() >= slots.size()) return TakeWithoutBranches(slots);
@@ -100,11 +102,24 @@ void Marker::TakeWithoutBranches(std::span<Slot* const> slots) {
 void Marker::TakeYoung(std::span<Slot* const> slots) {
   const bool has_failed = pools_.GetCensus().failed != 0;
   const auto last_epoch = static_cast<std::uint8_t>(pools_.Epoch() - 1);
+  // Most targets are ruled out by their pool. The bits of the rest are fetched all at once.
+  std::array<Slot*, kBatchSize> suspects;
+  std::size_t count = 0;
   for (Slot* slot : slots) {
     if (!HasTarget(slot->bits)) continue;
     heap_.sightings.Stamp(*slot);
+    suspects[count] = slot;
+    count += Arena::EpochHintOf(BlockOf(slot->bits).Begin()) == last_epoch ? 1 : 0;
+  }
+  for (const Slot* slot : std::span(suspects).first(count)) {
+    __builtin_prefetch(&Tenure::WordOf(AddressOf(slot->bits)));
+    __builtin_prefetch(&Marks::WordOf(AddressOf(slot->bits)), 1);
+  }
+  for (Slot* slot : std::span(suspects).first(count)) {
+    // A shared virtual base is traced twice, so a slot may have been nulled since.
+    if (!HasTarget(slot->bits)) continue;
     Accessor& target = BlockOf(slot->bits);
-    if (Arena::EpochHintOf(target.Begin()) != last_epoch || Tenure::Test(target.Begin())) continue;
+    if (Tenure::Test(target.Begin())) continue;
     if (has_failed && target.IsFailed()) {
       slot->bits = heap_.Refresh(slot->bits);
     } else {
@@ -258,6 +273,12 @@ bool Marker::ScanSlices(Budget& budget) {
     slice = NextSliceToScan(array, slice + 1);
   }
   pool->next_slice = slice;
+  // Dirty slices lie far apart, so the next turn's are fetched while this one's targets are
+  // scanned.
+  for (std::size_t ahead = slice, left = scanned; left != 0 && ahead < count; --left) {
+    slices.Prefetch(ahead);
+    ahead = NextSliceToScan(array, ahead + 1);
+  }
   Flush();
   budget.Spend(std::max<std::size_t>(scanned, 1), 16 * scanned + std::exchange(effort_, 0));
   if (slice < count) return true;

@@ -14,7 +14,7 @@ constexpr std::uint64_t kStepsBetweenClockReadings = 16;
 // waits longer where the last one was costly: for each old object, slice or cell that it had to
 // visit, and for each byte that survived, up to a limit, since survivors may be there to stay.
 constexpr std::size_t kLeastNursery = std::size_t{4} << 20;
-constexpr std::size_t kBytesPerRevisit = 256;
+constexpr std::size_t kBytesPerRevisit = 1024;
 constexpr std::size_t kBytesPerSurvivingByte = 8;
 constexpr std::size_t kMostNurseryForSurvivors = std::size_t{8} << 20;
 

@@ -34,6 +34,10 @@ class Slices {
     return (Tenure::Next(Bit(from), Bit(Count())) - Bit(0)) / kGranule;
   }
 
+  void Prefetch(std::size_t slice) const {
+    __builtin_prefetch(block_.Element(slice * length_));
+    __builtin_prefetch(block_.Element(slice * length_ + length_ - 1));
+  }
   void Trace(Reflection::Tracer& tracer, std::size_t slice) const {
     const std::size_t first = slice * length_;
     const std::size_t size = block_.Array().size;

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: OwnBuildTest.sh COMPILER
-# Builds the library as a game might: with its own flags, and without RTTI or exceptions.
+# Builds the library as a game might: with its own flags, as one file, and without RTTI or exceptions.
 set -euo pipefail
 
 compile=("$1" -std=c++20 -Wall -Wextra -Werror -fno-rtti -fno-exceptions "-I$PWD/src")
@@ -17,7 +17,8 @@ expect() {
   exit 1
 }
 
-"${compile[@]}" -c "${library[@]}"
+printf '#include "%s"\n' "${library[@]}" >Library.cc
+"${compile[@]}" -c Library.cc
 
 "${compile[@]}" "$program" ./*.o -o frugal
 expect 'orc 3, moved 3, exhausted, sound 1' "$(./frugal)"

@@ -9,12 +9,16 @@ constexpr Extent kTwo = {.objects = 2, .in_every_order = 2};
 constexpr Extent kThree = {.objects = 3, .in_every_order = 2};
 // The least that can hide an object from a marker: two holders, and an edge to move between them.
 constexpr Extent kThreeWithOneEdge = {.objects = 3, .in_every_order = 0, .edges = 1};
+constexpr Extent kThreeWithTwoEdges = {.objects = 3, .in_every_order = 0, .edges = 2};
+constexpr Extent kThreeWithThreeEdges = {.objects = 3, .in_every_order = 0, .edges = 3};
 constexpr Extent kFour = {.objects = 4, .in_every_order = 3};
 constexpr Extent kFourInEveryOrder = {.objects = 4, .in_every_order = 4};
 
 constexpr std::string_view kMovingCollect = "collect move=all";
 // The second cycle meets the markers of the first, and the final collection those of the second.
 constexpr std::string_view kMovingCycles = "until idle move=all\nuntil idle move=all";
+// What a mutation tells the collector is needed by the next young cycle, not by this one.
+constexpr std::string_view kFinishThenYoung = "until idle\nyoung finish=yes";
 constexpr std::string_view kCramped = "pool=1024 worklist=1 addresses=quarantine";
 
 // Cheap ones first, since the first finding ends the search.
@@ -46,6 +50,12 @@ constexpr Scenario kScenarios[] = {
      .collection = kMovingCycles,
      .heap = kCramped,
      .type = ObjectType::kTracked},
+    {.name = "young cycles, any objects old",
+     .quick = kThree,
+     .full = kFour,
+     .collection = "young finish=yes\nyoung finish=yes",
+     .type = ObjectType::kTracked,
+     .with_old_objects = true},
     {"Collect, moving all", kThree, kFourInEveryOrder, kMovingCollect},
     {"steps, moving all", kThree, kFourInEveryOrder, kMovingCycles},
     {.name = "mutation in a moving cycle",
@@ -56,9 +66,16 @@ constexpr Scenario kScenarios[] = {
      .type = ObjectType::kTracked},
     {.name = "mutation in the cycle after a move",
      .quick = kThreeWithOneEdge,
-     .full = kThree,
+     .full = kThreeWithThreeEdges,
      .collection = "until idle move=all\nstart move=none",
      .after_mutation = "until idle"},
+    {"mutation in a young cycle", kThreeWithOneEdge, kThree, "young", kFinishThenYoung},
+    {.name = "mutation in a young cycle, any old",
+     .quick = {.objects = 2, .in_every_order = 0, .edges = 1},
+     .full = kThreeWithTwoEdges,
+     .collection = "young",
+     .after_mutation = kFinishThenYoung,
+     .with_old_objects = true},
 };
 
 }  // namespace

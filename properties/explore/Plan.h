@@ -28,6 +28,7 @@ struct Scenario {
   std::string_view heap = "addresses=reuse";
   Models::ObjectType type = Models::ObjectType::kNode;
   bool roots_are_locals = false;
+  bool with_old_objects = false;  // Each graph comes with each subset of its objects old.
 
   [[nodiscard]] Extent ExtentAt(Bound bound) const { return bound == Bound::kFull ? full : quick; }
   [[nodiscard]] bool Mutates() const { return !after_mutation.empty(); }

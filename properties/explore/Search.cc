@@ -24,13 +24,16 @@ class Searcher {
         program_(ParseLines("heap " + std::string(scenario.heap))) {}
 
   void Check(const Graph& graph) {
-    program_.operations.clear();
-    AppendGraph(graph, scenario_, program_.operations);
-    Append(collection_);
-    if (scenario_.Mutates()) {
-      MutateBeforeEachStep(graph);
-    } else {
-      Run();
+    const ObjectSet splits = scenario_.with_old_objects ? 1U << graph.size : 1;
+    for (ObjectSet old = 0; old < splits; ++old) {
+      program_.operations.clear();
+      AppendGraph(graph, old, scenario_, program_.operations);
+      Append(collection_);
+      if (scenario_.Mutates()) {
+        MutateBeforeEachStep(graph);
+      } else {
+        Run();
+      }
     }
   }
 

@@ -51,9 +51,32 @@ constexpr Scenario kMutating = {"test", {}, {}, "start move=all", "until idle"};
 TEST(Programs, BuildTheirGraph) {
   ForEachGraph({3, 2}, [](const Graph& graph) {
     Operations operations;
-    AppendGraph(graph, kMutating, operations);
+    AppendGraph(graph, 0, kMutating, operations);
     ASSERT_EQ(StateAfter(operations), StateOf(graph));
   });
+}
+
+TEST(Programs, AgeTheChosenObjectsAndNoOthers) {
+  const Graph graph = {3, 0b111, {{{1, 2}, {2, 0}, {2, kNowhere}}}};
+  for (ObjectSet old = 0; old < 8; ++old) {
+    Operations operations;
+    AppendGraph(graph, old, kMutating, operations);
+    Models::Executor executor({});
+    for (const Models::Operation& operation : operations) executor.Execute(operation);
+    const Models::World& world = executor.GetWorld();
+    for (size_t object = 0; object < graph.size; ++object) {
+      EXPECT_EQ(
+          world.inspector.Describe(Models::AddressOf(Memory::Inspector::Peek(world.roots[object])))
+              .old,
+          Has(old, object));
+      for (size_t field = 0; field < kFields; ++field) {
+        // The spare root is null, as kNowhere should be.
+        EXPECT_EQ(world.model[world.model.registers[object]].slots[field],
+                  world.model.registers[graph.targets[object][field]]);
+      }
+    }
+    EXPECT_FALSE(executor.Finish().failure);
+  }
 }
 
 TEST(Programs, MakeTheirMutationAndNoOther) {
@@ -69,7 +92,7 @@ TEST(Programs, MakeTheirMutationAndNoOther) {
       if (mutation.kind == Mutation::kMove) At(expected, mutation.from) = Models::kNull;
 
       Models::Program program;
-      AppendGraph(graph, kMutating, program.operations);
+      AppendGraph(graph, 0, kMutating, program.operations);
       AppendMutation(graph, mutation, kMutating.type, program.operations);
       ASSERT_EQ(StateAfter(program.operations), expected) << Models::Print(program);
     }

@@ -16,18 +16,25 @@ Models::Program ParseLines(std::string_view lines) {
   return parsed.program;
 }
 
-void AppendGraph(const Graph& graph, const Scenario& scenario, Operations& operations) {
+void AppendGraph(const Graph& graph, ObjectSet old, const Scenario& scenario,
+                 Operations& operations) {
   const uint64_t first = scenario.roots_are_locals ? Models::kFirstLocal : 0;
-  for (size_t object = 0; object < graph.size; ++object) {
-    operations.push_back({Opcode::kNew, {first + object, static_cast<uint64_t>(scenario.type)}});
-  }
-  for (size_t object = 0; object < graph.size; ++object) {
-    for (size_t field = 0; field < kFields; ++field) {
-      const uint8_t target = graph.targets[object][field];
-      if (target == kNowhere) continue;
-      operations.push_back({Opcode::kStore, {first + object, field, first + target}});
+  const auto add_generation = [&](bool is_old) {
+    for (size_t object = 0; object < graph.size; ++object) {
+      if (Has(old, object) != is_old) continue;
+      operations.push_back({Opcode::kNew, {first + object, static_cast<uint64_t>(scenario.type)}});
     }
-  }
+    for (size_t object = 0; object < graph.size; ++object) {
+      for (size_t field = 0; field < kFields; ++field) {
+        const uint8_t target = graph.targets[object][field];
+        if (target == kNowhere || (Has(old, object) && Has(old, target)) != is_old) continue;
+        operations.push_back({Opcode::kStore, {first + object, field, first + target}});
+      }
+    }
+  };
+  add_generation(true);
+  if (old != 0) operations.push_back({Opcode::kYoung, {/*finish=*/1}});
+  add_generation(false);
   for (size_t object = 0; object < graph.size; ++object) {
     if (!Has(graph.roots, object)) operations.push_back({Opcode::kDrop, {first + object}});
   }

@@ -13,6 +13,8 @@ namespace Explore {
 Models::Program ParseLines(std::string_view lines);
 
 // Allocates the objects in order and links them. Root i, or local i, is left holding object i.
-void AppendGraph(const Graph& graph, const Scenario& scenario, Operations& operations);
+// Those in `old` come first, and outlive a cycle once they are linked to each other.
+void AppendGraph(const Graph& graph, ObjectSet old, const Scenario& scenario,
+                 Operations& operations);
 
 }  // namespace Explore

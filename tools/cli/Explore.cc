@@ -82,6 +82,7 @@ Json Account(const Explore::Scenario& scenario, Explore::Extent extent,
           {"in_every_order", extent.in_every_order},
           {"edges", std::min(extent.edges, extent.objects * Explore::kFields)},
           {"mutates", scenario.Mutates()},
+          {"with_old_objects", scenario.with_old_objects},
           {"graphs", graphs},
           {"programs", tally.Count(scenario.ProgramsCount())}};
 }

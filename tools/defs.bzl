@@ -3,6 +3,8 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
 load(":variant.bzl", "variant_binary", "variant_test")
 
+_EXPORTS = ["-Wl,--export-dynamic-symbol=" + name for name in ["_ZN*6Memory*", "memory_*_thread_state"]]
+
 _TEST_ATTRIBUTES = ["args", "data", "shard_count", "size", "tags", "timeout", "visibility"]
 
 def memory_library(name, coverage = True, features = [], **kwargs):
@@ -18,7 +20,7 @@ def memory_library(name, coverage = True, features = [], **kwargs):
     # In another project's build. Its shared libraries have one collector only if they can see it.
     if native.repo_name():
         kwargs["copts"] = kwargs.get("copts", []) + ["-fvisibility=default"]
-        kwargs["linkopts"] = kwargs.get("linkopts", []) + ["-Wl,--export-dynamic-symbol=_ZN*6Memory*"]
+        kwargs["linkopts"] = kwargs.get("linkopts", []) + _EXPORTS
     cc_library(name = name, features = features + ([] if coverage else ["-fuzz_coverage"]), **kwargs)
 
 def memory_binary(name, **kwargs):

@@ -102,7 +102,7 @@ void CheckClass(const TypeInfo& type, std::byte* object, TestedTypes types,
   bool excused = false;
   Reflection::ForEachSubobject(type, start, [&](const TypeInfo& part, std::byte* /*address*/) {
     excused |= std::ranges::any_of(types, [&](const TestedType& tested) {
-      return tested.has_unlisted_data && tested.info == &part;
+      return tested.has_unlisted_data && *tested.info == part;
     });
   });
   const std::size_t offset = excused ? type.size : FindUnlistedWord(type, start);

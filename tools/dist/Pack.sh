@@ -13,12 +13,13 @@ done
 chmod +x "$work"/bin/* "$work"/libexec/memory/*
 
 mkdir "$work/lib/pkgconfig"
+# -Xlinker, since pkg-config leaves a space unescaped in a path that follows -Wl.
 # shellcheck disable=SC2016  # The variable is pkg-config's.
 for checked in 0 1; do
   name=memory
   ((checked == 0)) || name=memory-checked
-  for kind in '|-Wl,--export-dynamic-symbol-list=${libdir}/memory.symbols' \
-    '-shared|-Wl,-rpath,${libdir}'; do
+  for kind in '|-Xlinker --export-dynamic-symbol-list -Xlinker ${libdir}/memory.symbols' \
+    '-shared|-Xlinker -rpath -Xlinker ${libdir}'; do
     sed "s|@NAME@|$name${kind%|*}|; s|@CHECKED@|$checked|; s|@LINK@|${kind#*|}|" \
       "${BASH_SOURCE[0]%/*}/package/memory.pc.in" >"$work/lib/pkgconfig/$name${kind%|*}.pc"
   done

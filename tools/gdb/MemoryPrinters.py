@@ -64,7 +64,7 @@ class Target:
         return read_word(self.address) if self.address else 0
 
     def capacity(self):
-        return read_word(self.address + WORD) & ~TOP_BIT if self.address else 0
+        return read_word(self.address + WORD) if self.address else 0
 
     def get(self):
         """The raw pointer that Get() would give, to the dynamic type."""

@@ -1,7 +1,8 @@
 # What a program needs of the library, whether that is built from source or comes in the archive.
 
 # An executable exports the library's symbols, so that a plug-in uses its collector.
-set(MEMORY_LINK_FLAGS -pthread ${CMAKE_DL_LIBS} "-Wl,--export-dynamic-symbol=_ZN*6Memory*")
+set(MEMORY_LINK_FLAGS -pthread ${CMAKE_DL_LIBS} "-Wl,--export-dynamic-symbol=_ZN*6Memory*"
+  "-Wl,--export-dynamic-symbol=memory_*_thread_state")
 
 # Sets `result` to a generator expression that is 1 for the checked build and 0 for the other. The
 # variable MEMORY_CHECKED decides if it is set. Otherwise the flags do, as they would for Build.h.

@@ -120,6 +120,22 @@ TEST(YoungPacingTest, ChurnBesideMuchOldDataRunsOnlyYoungCycles) {
   EXPECT_LT(GetStats().committed_bytes, 80 << 20);
 }
 
+TEST(YoungPacingTest, ABusyProgramsLargeArraysReuseThePagesOfTheDead) {
+  TestHeap test;
+  for (std::size_t round = 0; round < 100; ++round) {
+    const std::size_t size = 600'000 + round % 7 * 5000;
+    const ObjectPtr bytes = MakeArray<char>(size);
+    EXPECT_EQ(bytes[size - 1] + bytes[0], 0);
+    bytes[size - 1] = bytes[0] = 1;
+    Step();
+    ExpectSoundHeap();
+  }
+  EXPECT_GT(GetStats().committed_bytes, 4 << 20);
+  EXPECT_LT(GetStats().committed_bytes, 6 << 20);
+  CollectExactly();
+  EXPECT_EQ(GetStats().committed_bytes, 0);
+}
+
 TEST(YoungPacingTest, MemoryThatIsGainedAndLostInOldAgeMakesFullCyclesDue) {
   struct Cache {
     std::vector<char> bytes;

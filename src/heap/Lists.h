@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <utility>
 
 // Intrusive lists: the collector's bookkeeping must not allocate.
@@ -52,6 +53,19 @@ class Queue {
   }
 
   Node* Pop() { return front_ != nullptr ? std::exchange(front_, front_->next_queued) : nullptr; }
+
+  // Takes out the first of `most_tried` nodes that matches. Those before it go to the back.
+  template <class Predicate>
+  Node* PopMatching(std::size_t most_tried, const Predicate& matches) {
+    const Node* first_refused = nullptr;
+    for (; most_tried != 0 && front_ != first_refused; --most_tried) {
+      Node* node = Pop();
+      if (matches(*node)) return node;
+      PushBack(*node);
+      if (first_refused == nullptr) first_refused = node;
+    }
+    return nullptr;
+  }
 
  private:
   Node* front_ = nullptr;

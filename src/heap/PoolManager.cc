@@ -13,19 +13,6 @@ namespace {
 constexpr std::size_t kImpossibleSize = std::size_t{1} << 46;
 constexpr std::size_t kMostPoolsTried = 8;
 
-// Takes out the first of `most_tried` pools that may have a gap of `size`. The others go to the
-// back.
-Pool* PopRoomFor(Queue<Pool>& queue, std::size_t size, std::size_t most_tried) {
-  const Pool* first_refused = nullptr;
-  for (; most_tried != 0 && queue.Front() != first_refused; --most_tried) {
-    Pool* pool = queue.Pop();
-    if (pool->largest_gap >= size) return pool;
-    queue.PushBack(*pool);
-    if (first_refused == nullptr) first_refused = pool;
-  }
-  return nullptr;
-}
-
 }  // namespace
 
 PoolManager::PoolManager(const Tuning& tuning, ICollector& owner)
@@ -71,7 +58,7 @@ Accessor* PoolManager::AllocateLarge(std::uint16_t type_index, std::size_t capac
   const ManagedType& type = TypeTable::At(type_index);
   const std::size_t padding = type.alignment - kGranule;
   const std::lock_guard lock(lock_);
-  Pool* pool = supply_.Take(padding + size);
+  Pool* pool = supply_.TakeLarge(padding + size);
   if (pool == nullptr) return nullptr;
   pool->begin += padding;
   Adopt(*pool, PoolKind::kLarge, type.space);
@@ -133,8 +120,9 @@ Address PoolManager::BumpInNewPool(Region& region, Space space, std::size_t size
 
 Pool* PoolManager::ChoosePool(Space space, std::size_t size) {
   Vacancies& vacancies = vacancies_[IndexOf(space)];
+  const auto has_room = [&](const Pool& pool) { return pool.largest_gap >= size; };
   for (Queue<Pool>* queue : {&vacancies.begun, &vacancies.roomy}) {
-    if (Pool* pool = PopRoomFor(*queue, size, kMostPoolsTried)) return pool;
+    if (Pool* pool = queue->PopMatching(kMostPoolsTried, has_room)) return pool;
   }
   if (Pool* pool = supply_.TakeSmall()) {
     Adopt(*pool, PoolKind::kSmall, space);
@@ -143,7 +131,7 @@ Pool* PoolManager::ChoosePool(Space space, std::size_t size) {
     return pool;
   }
   for (Queue<Pool>* queue : {&vacancies.begun, &vacancies.roomy, &vacancies.cramped}) {
-    if (Pool* pool = PopRoomFor(*queue, size, SIZE_MAX)) return pool;
+    if (Pool* pool = queue->PopMatching(SIZE_MAX, has_room)) return pool;
   }
   return nullptr;
 }

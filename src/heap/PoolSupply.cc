@@ -7,6 +7,7 @@ namespace {
 
 constexpr std::size_t kSlotsPerPiece = 8;
 constexpr std::size_t kMostQuarantined = 1024;
+constexpr std::size_t kMostLargeTried = 64;
 
 std::size_t SlotsFor(std::size_t bytes) { return Detail::RoundUp(bytes, kSlotSize) / kSlotSize; }
 std::size_t SlotsOf(const Pool& pool) { return SlotsFor(pool.end - pool.Slot()); }
@@ -41,6 +42,25 @@ Pool* PoolSupply::Take(std::size_t bytes) {
   return pool;
 }
 
+// Faulting in fresh pages costs many times what filling them does, so a program that keeps making
+// large arrays gets those of the dead ones.
+Pool* PoolSupply::TakeLarge(std::size_t bytes) {
+  if (tuning_.quarantine || committed_ > limit_ || CostOf(bytes) > limit_ - committed_) {
+    return Take(bytes);
+  }
+  Pool* pool = large_.PopMatching(
+      kMostLargeTried, [&](const Pool& empty) { return SlotsOf(empty) == SlotsFor(bytes); });
+  if (pool == nullptr) return Take(bytes);
+  large_bytes_ -= CommittedBy(*pool);
+  committed_ += CostOf(bytes) - CommittedBy(*pool);
+  const Address old_end = Detail::RoundUp(pool->end, kPageSize);
+  pool->begin = pool->Slot();
+  pool->end = pool->begin + bytes;
+  const Address end = Detail::RoundUp(pool->end, kPageSize);
+  if (end < old_end && !tuning_.keep_pages) Discard(end, old_end - end);
+  return pool;
+}
+
 Pool* PoolSupply::TakeSmall() {
   if (!tuning_.quarantine && committed_ <= limit_) {
     if (Pool* pool = small_.Pop()) {
@@ -61,11 +81,12 @@ void PoolSupply::GiveBack(Pool& pool) {
 }
 
 std::size_t PoolSupply::ReleaseSome(std::size_t spare_bytes) {
+  if (EmptyBytes() <= spare_bytes) return 0;
   std::size_t released = 0;
   if (Pool* large = large_.Front()) {
     released = ReleaseLargePiece(*large);
     large_bytes_ -= released;
-  } else if (small_bytes_ > spare_bytes) {
+  } else {
     released = tuning_.pool_bytes;
     small_bytes_ -= released;
     Release(*small_.Pop(), 1);

@@ -22,10 +22,10 @@ class PoolSupply {
 
   // These give an empty pool, or null when memory has run out.
   Pool* TakeSmall();
-  Pool* Take(std::size_t bytes);
+  Pool* TakeLarge(std::size_t bytes);
   void GiveBack(Pool& pool);
 
-  // Returns a piece to the OS, unless all that is held empty is `spare_bytes` of small pools.
+  // Returns a piece to the OS, unless all that is held empty is within `spare_bytes`.
   // Gives the bytes returned.
   std::size_t ReleaseSome(std::size_t spare_bytes);
 
@@ -41,6 +41,7 @@ class PoolSupply {
 
  private:
   [[nodiscard]] std::size_t CostOf(std::size_t bytes) const;
+  Pool* Take(std::size_t bytes);
   std::size_t ReleaseLargePiece(Pool& pool);
   void Release(Pool& pool, std::size_t slots);
 

@@ -119,6 +119,7 @@ const void* FindRawPointerInto(const TypeInfo& type, void* object, WordRange add
 }
 
 void* TypeInfo::FindSubobject(void* instance, const TypeInfo& wanted) const {
+  if (*this == wanted) return instance;
   void* found = nullptr;
   bool ambiguous = false;
   ForEachSubobject(*this, instance, [&](const TypeInfo& part, std::byte* address) {

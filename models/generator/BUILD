@@ -4,7 +4,10 @@ package(default_visibility = ["//:__subpackages__"])
 
 memory_library(
     name = "swarm",
-    srcs = ["Swarm.cc"],
+    srcs = [
+        "Motifs.cc",
+        "Swarm.cc",
+    ],
     hdrs = [
         "Random.h",
         "Swarm.h",

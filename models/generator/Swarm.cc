@@ -10,6 +10,7 @@ namespace {
 // The table gives this much only to the operations without which there is no graph.
 constexpr uint32_t kEssentialWeight = 24;
 constexpr uint32_t kFavouriteWeight = 12;
+constexpr uint64_t kOperationsBetweenMotifs = 32;
 
 bool IsWritten(const OperandInfo& operand) {
   return operand.kind == OperandKind::kRegister && operand.name == "destination";
@@ -22,7 +23,10 @@ uint64_t Swarm::Bag::Draw(Random& random) const {
 }
 
 Swarm::Swarm(Random& random)
-    : random_(random), usual_slots_(random.Between(1, 4)), habits_(random.Next()) {
+    : random_(random),
+      usual_slots_(random.Between(1, 4)),
+      habits_(random.Next()),
+      has_motifs_(random.OneIn(2)) {
   const uint64_t quarters_kept = random.Between(1, 4);
   const uint64_t favourite = random.Below(kOpcodes);
   uint32_t total = 0;
@@ -52,14 +56,23 @@ Opcode Swarm::DrawOpcode() {
 }
 
 Operation Swarm::DrawOperation() {
-  Operation operation{DrawOpcode()};
+  if (has_motifs_ && motif_.empty() && random_.OneIn(kOperationsBetweenMotifs)) PlanMotif();
+  // Now and then something else comes between a motif's operations.
+  const bool planned = !motif_.empty() && !random_.OneIn(8);
+  const Operation operation = planned ? motif_.back() : DrawOperands(DrawOpcode());
+  if (planned) motif_.pop_back();
+  Notice(operation);
+  return operation;
+}
+
+Operation Swarm::DrawOperands(Opcode code) {
+  Operation operation{code};
   const std::span<const OperandInfo> row = InfoOf(operation.code).operands;
   for (size_t i = 0; i < row.size(); ++i) {
     Random habit(habits_ + static_cast<uint64_t>(operation.code) * kMaxOperands + i);
     const bool habitual = row[i].kind == OperandKind::kChoice && habit.OneIn(3);
     operation.operands[i] = habitual ? OperandFromByte(row[i], habit.Byte()) : DrawOperand(row[i]);
   }
-  Notice(operation);
   return operation;
 }
 

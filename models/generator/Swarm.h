@@ -7,6 +7,8 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
+#include <vector>
 
 #include "models/generator/Random.h"
 #include "models/program/Operations.h"
@@ -40,7 +42,19 @@ class Swarm {
   };
 
   Opcode DrawOpcode();
+  Operation DrawOperands(Opcode code);
   uint64_t DrawWord();
+
+  // Motifs.cc
+  void Plan(Opcode code, std::initializer_list<uint64_t> first_operands);
+  uint64_t DrawMotifType();
+  void PlanEarlyCycle();
+  void PlanMovedEdge();
+  void PlanHandover();
+  void PlanStaleLocal();
+  void PlanStarvedMove();
+  void PlanYoungInOld();
+  void PlanMotif();
 
   Random& random_;
   std::array<uint32_t, kOpcodes> cumulative_weights_ = {};
@@ -49,6 +63,8 @@ class Swarm {
   Bag filled_registers_;
   uint64_t usual_slots_;
   uint64_t habits_;  // Seeds which choices this swarm always makes the same way.
+  bool has_motifs_;
+  std::vector<Operation> motif_;  // What is left of one, last first.
 };
 
 Program GenerateProgram(Random& random, size_t operations);

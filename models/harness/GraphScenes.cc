@@ -1,7 +1,5 @@
 // Scenes whose graphs are too large or too odd for registers and slots.
 
-#include <memory>
-#include <span>
 #include <utility>
 
 #include "models/harness/Scene.h"
@@ -26,26 +24,6 @@ struct Knot {
   MEMORY_REFLECT(Knot, bead, inner);
 };
 
-// Not inlined, so that the caller's frame holds only what these return.
-[[gnu::noinline]] RootPtr<Bag> BagOfPairs(size_t count) {
-  RootPtr<Bag> bag = MakePtr<Bag>();
-  for (size_t i = 0; i < count; ++i) {
-    bag->beads.emplace_back(MakePtr<Bead>(i))->next = MakePtr<Bead>(~i);
-  }
-  return bag;
-}
-[[gnu::noinline]] std::span<ObjectPtr<Bead>> BorrowBeads(const RootPtr<Bag>& bag) {
-  return bag->beads;
-}
-[[gnu::noinline]] size_t* InsideNewBead(size_t number) { return &MakePtr<Bead>(number)->number; }
-
-void RequirePairs(Scene& scene, std::span<const ObjectPtr<Bead>> beads) {
-  for (size_t i = 0; i < beads.size(); ++i) {
-    scene.RequireBead(beads[i], i);
-    scene.RequireBead(beads[i]->next, ~i);
-  }
-}
-
 template <class Visit>
 void ForEachKnot(Knot& knot, const Visit& visit) {
   visit(knot);
@@ -55,21 +33,29 @@ void ForEachKnot(Knot& knot, const Visit& visit) {
 }  // namespace
 
 // The worklist grows by segments, shrinks, and takes up its spare ones again.
-void PlayWide(World& world, size_t size) {
-  Scene scene(world, {});
+void PlayWide(World& world, size_t size, size_t scale) {
+  size *= scale;
+  const size_t slots = Memory::Inspector::SlotsInUse();
+  Scene scene(world, {.scale = scale});
   RootPtr<Bag> bag = BagOfPairs(size);
   scene.Cycle(MovePolicy::kAll);
   scene.Collect();
-  RequirePairs(scene, bag->beads);
+  scene.RequirePairs(bag->beads);
   scene.RequireLive(2 * size + 1);
+  bag->beads.clear();
+  scene.Collect();
+  // The bag's pool, and its root's segment.
+  scene.RequireThrift(Memory::Inspector::SlotsInUse() <= slots + 2, Oracle::kAccounting,
+                      "slots are still taken that nothing needs");
 }
 
 // The tables of roots and weak pointers fill, thin out, empty and fill again.
-void PlayCells(World& world, size_t size) {
+void PlayCells(World& world, size_t size, size_t scale) {
+  size *= scale;
   std::vector<RootPtr<Bead>> roots(size);
   std::vector<Memory::WeakPtr<Bead>> weaks(size);
   {
-    Scene scene(world, {});
+    Scene scene(world, {.scale = scale});
     for (const size_t kept_one_in : {size_t{2}, size + 1}) {
       for (size_t i = 0; i < size; ++i) weaks[i] = roots[i] = MakePtr<Bead>(i);
       for (size_t i = 0; i < size; ++i) {
@@ -84,15 +70,24 @@ void PlayCells(World& world, size_t size) {
       scene.RequireLive((size + kept_one_in - 1) / kept_one_in);
     }
   }
-  if (size != 0 && (roots.front() || weaks.front())) {
-    world.Fail(Oracle::kDangling, "a root that outlives its heap does not read null");
+  // The next heap must not be given the cells that outlive the first.
+  Scene scene(world, {.scale = scale});
+  const RootPtr<Bag> bag = BagOfPairs(1);
+  const Memory::WeakPtr<Bag> watcher = bag;
+  for (size_t i = 0; i < size; ++i) {
+    scene.Require(!roots[i] && !weaks[i], Oracle::kDangling,
+                  "a root that outlives its heap does not read null");
   }
+  roots.clear();
+  weaks.clear();
+  scene.Collect();
+  scene.RequirePairs(watcher.Lock()->beads);
 }
 
 // Roots inside objects keep their targets while the holders move, and let go when those die.
-void PlayHeld(World& world, size_t size) {
+void PlayHeld(World& world, size_t size, size_t scale) {
   const size_t length = 1 + size % 8;
-  Scene scene(world, {});
+  Scene scene(world, {.scale = scale});
   RootPtr<Keeper> head;
   for (size_t i = 0; i < length; ++i) {
     head = MakePtr<Keeper>(Keeper{std::move(head), MakePtr<Bead>(i)});
@@ -110,8 +105,8 @@ void PlayHeld(World& world, size_t size) {
 }
 
 // Containers nested in one object, deeper and then wider than tracing takes at once.
-void PlayDeep(World& world, size_t size) {
-  Scene scene(world, {});
+void PlayDeep(World& world, size_t size, size_t scale) {
+  Scene scene(world, {.scale = scale});
   const RootPtr<Knot> top = MakePtr<Knot>();
   Knot* bottom = top.Get();
   for (size_t depth = size % 128; depth > 0; --depth) bottom = &bottom->inner.emplace_back();
@@ -125,27 +120,21 @@ void PlayDeep(World& world, size_t size) {
   ForEachKnot(*top, [&](Knot& knot) { scene.RequireBead(knot.bead, seen++); });
 }
 
-// A real stack holds residue, so this asks only what must live and stay in place.
-void PlayLocals(World& world, size_t size) {
-  Scene scene(world, {.real_stack = true});
-  const ObjectPtr<Bead> local = MakePtr<Bead>(1);
-  const size_t* const inside = InsideNewBead(2);
-  const RootPtr<Bag> bag = BagOfPairs(1 + size % 8);
-  const std::span<ObjectPtr<Bead>> borrowed = BorrowBeads(bag);
-  for (size_t round = 0; round < 3; ++round) {
-    if ((size >> (3 + round)) % 2 == 0) scene.Collect();
-    // An edge moves out of the borrowed vector and back, past every barrier.
-    scene.inspector.StartCycle(MovePolicy::kAll);
-    local->next = std::exchange(borrowed.front(), nullptr);
+// Many old objects are given new ones, perhaps with no memory left to note them in.
+void PlayAged(World& world, size_t size, size_t scale) {
+  Scene scene(world, {.scale = scale});
+  const RootPtr<Bag> bag = BagOfPairs(size * scale);
+  scene.Collect();
+  for (size_t round = 0; round < 2; ++round) {
+    std::vector<ObjectPtr<Bead>> fresh(bag->beads.size());
+    for (size_t i = 0; i < fresh.size(); ++i) fresh[i] = MakePtr<Bead>(~i);
+    scene.inspector.FailAllocation((size >> round) % 2, true);
+    for (size_t i = 0; i < fresh.size(); ++i) bag->beads[i]->next = fresh[i];
+    scene.inspector.StartYoungCycle();
     scene.FinishCycle();
-    borrowed.front() = std::exchange(local->next, nullptr);
+    scene.inspector.FailAllocation(0, false);
   }
-  scene.Require(scene.inspector.Describe(AddressOf(inside)).state == Memory::BlockState::kLive,
-                Oracle::kLiveness, "an object that the stack points into has died or moved");
-  scene.Require(*inside == 2, Oracle::kGraph, "an object that the stack points into has changed");
-  scene.RequireBead(local, 1);
-  RequirePairs(scene, borrowed);
-  Memory::KeepAlive(bag);
+  scene.RequirePairs(bag->beads);
 }
 
 }  // namespace Models

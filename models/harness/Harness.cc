@@ -16,6 +16,7 @@ Outcome RunProgram(const Program& program, const RunOptions& options) {
   size_t index = 0;
   running_operation.store(index, std::memory_order_relaxed);
   running_program.store(&program, std::memory_order_relaxed);
+  const size_t slots = Memory::Inspector::SlotsInUse();
   Outcome outcome;
   {
     Executor executor(program.heap, options);
@@ -24,6 +25,9 @@ Outcome RunProgram(const Program& program, const RunOptions& options) {
       running_operation.store(++index, std::memory_order_relaxed);
     }
     outcome = executor.Finish();
+  }
+  if (Memory::Inspector::SlotsInUse() != slots && !outcome.failure && !options.verifier_only) {
+    outcome.failure = {Oracle::kAccounting, index, "the heap ended without returning its slots"};
   }
   running_program.store(nullptr, std::memory_order_relaxed);
   return outcome;

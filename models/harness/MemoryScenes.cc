@@ -50,8 +50,9 @@ bool StepFindsWork(Scene& scene) {
 void PlayGaps(World& world, size_t size, size_t scale) {
   Scene scene(world, {.scale = scale});
   const size_t count = (2 + size % 12) * scene.beads_in_pool;
-  const size_t period = 2 + size / 12 % 14;
   const bool wide_gaps = size % 2 == 0;
+  // A pool that is over seven eighths full is kept for when memory is short.
+  const size_t period = 2 + size / 12 % (wide_gaps ? 14 : 6);
   RootPtr<Bead> head;
   const size_t kept = Thread(head, count, [&](size_t i) { return (i % period == 0) == wide_gaps; });
   scene.Cycle(MovePolicy::kNone);

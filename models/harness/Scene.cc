@@ -7,28 +7,40 @@ namespace Models {
 namespace {
 
 // In the order of kSceneNames.
-constexpr Play* kPlays[] = {PlayWide, PlayCells,  PlayHeld,  PlayDeep,  PlayLocals,
-                            PlayGaps, PlaySparse, PlayPages, PlayChurn, PlayDue};
+constexpr Play* kPlays[] = {PlayWide,    PlayCells,  PlayHeld,  PlayDeep,  PlayLocals,
+                            PlayGaps,    PlaySparse, PlayPages, PlayChurn, PlayDue,
+                            PlayResidue, PlayRules,  PlayAged};
 static_assert(std::size(kPlays) == std::size(kSceneNames));
 static_assert(BlockBytes(sizeof(Bead)) == kBeadBytes);
 
-// Enough for the largest size in bytes to fill more than one slot with pointers.
-constexpr size_t kLargeSceneFactor = 64;
+constexpr size_t kPoolBytesAtScaleOne = 1024;
+// The library's own pools, which have no slack after them in their slots.
+constexpr size_t kLargeScale = 64;
 constexpr size_t kUnitsInStep = 100;
 
 Memory::ScopedHeap& OpenHeap(World& world, const Scene::Setting& setting) {
   Memory::Tuning tuning;
-  tuning.pool_bytes = Scene::kPoolBytes;
+  tuning.pool_bytes = kPoolBytesAtScaleOne * setting.scale;
   tuning.keep_pages = !setting.release_pages;
   return world.nested_heap.emplace(Memory::Options{}, tuning);
 }
 
 }  // namespace
 
+Memory::RootPtr<Bag> BagOfPairs(size_t count) {
+  Memory::RootPtr<Bag> bag = Memory::MakePtr<Bag>();
+  for (size_t i = 0; i < count; ++i) {
+    bag->beads.emplace_back(Memory::MakePtr<Bead>(i))->next = Memory::MakePtr<Bead>(~i);
+  }
+  return bag;
+}
+
 Scene::Scene(World& world, const Setting& setting)
-    : world(world), inspector(OpenHeap(world, setting)), collector(Memory::GetCollector()) {
-  static constexpr Address kEmptyStack[1] = {};
-  if (!setting.real_stack) inspector.SetStack(kEmptyStack);
+    : world(world),
+      pool_bytes(kPoolBytesAtScaleOne * setting.scale),
+      inspector(OpenHeap(world, setting)),
+      collector(Memory::GetCollector()) {
+  if (!setting.real_stack) inspector.SetStack(stack);
 }
 
 // After a failure the heap is abandoned with the world.
@@ -48,6 +60,13 @@ void Scene::RequireThrift(bool holds, Oracle oracle, const char* difference) {
 void Scene::RequireBead(const Memory::ObjectPtr<Bead>& bead, size_t number) {
   Require(static_cast<bool>(bead), Oracle::kLiveness, "a pointer to a reachable object is null");
   Require(bead->number == number, Oracle::kGraph, "a pointer names the wrong object");
+}
+
+void Scene::RequirePairs(std::span<const Memory::ObjectPtr<Bead>> beads) {
+  for (size_t i = 0; i < beads.size(); ++i) {
+    RequireBead(beads[i], i);
+    RequireBead(beads[i]->next, ~i);
+  }
 }
 
 void Scene::RequireLive(size_t objects) {
@@ -78,7 +97,7 @@ void Scene::FinishCycle() {
 bool DoScene(World& world, const Operands& operands) {
   if (world.Timeless()) return false;
   try {
-    kPlays[operands[0]](world, operands[1] * (operands[2] != 0 ? kLargeSceneFactor : 1));
+    kPlays[operands[0]](world, operands[1], operands[2] != 0 ? kLargeScale : 1);
   } catch (const Scene::Broken&) {  // NOLINT(bugprone-empty-catch): the world has the failure.
   }
   return true;

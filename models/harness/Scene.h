@@ -4,7 +4,9 @@
 // Scenes check the promises that the model cannot state: what is reused, returned or left alone,
 // when a cycle is due, and what the real stack holds.
 
+#include <array>
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "models/harness/World.h"
@@ -27,16 +29,17 @@ struct Bag {
   MEMORY_REFLECT(Bag, beads);
 };
 
+// Each of its beads has one more behind it.
+Memory::RootPtr<Bag> BagOfPairs(size_t count);
+
 class Scene {
  public:
-  static constexpr size_t kPoolBytes = 1024;
-  static constexpr size_t kBeadsInPool = kPoolBytes / kBeadBytes;
-
   // Thrown once the failure is recorded, since the heap can no longer be trusted.
   struct Broken {};
 
   struct Setting {
-    bool real_stack = false;  // Else the stack is empty.
+    size_t scale = 1;  // Kibibytes in a pool.
+    bool real_stack = false;
     bool release_pages = false;
   };
 
@@ -50,6 +53,8 @@ class Scene {
   // The same, for what a safe collector can fail by being larger or slower. See Costs.h.
   void RequireThrift(bool holds, Oracle oracle, const char* difference);
   void RequireBead(const Memory::ObjectPtr<Bead>& bead, size_t number);
+  // What BagOfPairs made.
+  void RequirePairs(std::span<const Memory::ObjectPtr<Bead>> beads);
   void RequireLive(size_t objects);
 
   // Each of these runs the verifier afterwards.
@@ -60,6 +65,9 @@ class Scene {
   [[nodiscard]] Memory::Stats Stats() const { return collector.GetStats(); }
 
   World& world;
+  const size_t pool_bytes;
+  const size_t beads_in_pool = pool_bytes / kBeadBytes;
+  std::array<Address, 3> stack = {};  // Unless it is the real one.
   Memory::Inspector inspector;
   Memory::ICollector& collector;
 
@@ -67,10 +75,15 @@ class Scene {
   void Verify();
 };
 
-using Play = void(World& world, size_t size);
+// The pools are `scale` times larger, and so is whatever must fill them.
+using Play = void(World& world, size_t size, size_t scale);
 
 // GraphScenes.cc
-Play PlayWide, PlayCells, PlayHeld, PlayDeep, PlayLocals;
+Play PlayWide, PlayCells, PlayHeld, PlayDeep, PlayAged;
+// StackScenes.cc
+Play PlayLocals, PlayResidue;
+// RuleScene.cc
+Play PlayRules;
 // MemoryScenes.cc
 Play PlayGaps, PlaySparse, PlayPages, PlayChurn, PlayDue;
 

@@ -112,8 +112,9 @@ enum class Stress : uint8_t { kOff, kMoveAll, kCollectAlways, kSmallSteps, kVeri
 inline constexpr Words kStressNames = {"off", "move", "collect", "small", "verify"};
 
 // Fixed programs that run in a nested heap. See models/harness/Scene.h.
-inline constexpr Words kSceneNames = {"wide", "cells",  "held",  "deep",  "locals",
-                                      "gaps", "sparse", "pages", "churn", "due"};
+inline constexpr Words kSceneNames = {"wide",    "cells",  "held",  "deep",  "locals",
+                                      "gaps",    "sparse", "pages", "churn", "due",
+                                      "residue", "rules",  "aged"};
 
 // Heap settings. A size of 0 leaves the library's default.
 inline constexpr Words kPoolNames = {"65536", "4096", "1024", "256"};

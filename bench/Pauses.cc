@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <future>
 #include <map>
 #include <string>
 #include <vector>
@@ -24,7 +25,8 @@ constexpr std::chrono::milliseconds kBudget{1};
 struct Load {
   std::size_t objects = 1'000'000;
   std::size_t steps = 10'000;
-  std::size_t churn = 2000;  // Pairs replaced in each frame.
+  std::size_t churn = 2000;  // Pairs replaced in each frame, by all threads together.
+  std::size_t threads = 1;
 };
 
 struct Plain {
@@ -63,30 +65,28 @@ ObjectPtr<Node> MakePair(std::size_t tag) {
 
 void PrintPercentiles(const std::string& clock, std::vector<double> seconds) {
   std::ranges::sort(seconds);
-  const auto at = [&](double share) {
-    return 1e3 * seconds[static_cast<std::size_t>(share * static_cast<double>(seconds.size() - 1))];
-  };
+  const auto at = [&](double share) { return 1e3 * Percentile(seconds, share); };
   fmt::print("  {:6} ms: median {:.3f}, 99% {:.3f}, 99.9% {:.3f}, worst {:.3f}\n", clock, at(0.5),
              at(0.99), at(0.999), at(1));
 }
 
-// Each frame replaces random pairs, each amid seven nodes that die at once, so pools turn
-// sparse and are evacuated. `Table` holds the pairs. Only steps that found work are counted.
-template <class Node, class Table>
-bool Churn(Table& table, const Load& load) {
-  const std::size_t pairs = load.objects / 2;
-  for (std::size_t index = 0; index < pairs; ++index) table[index] = MakePair<Node>(index);
-  Memory::Collect();
-
-  Memory::ICollector& collector = Memory::GetCollector();
-  const Memory::Stats before = collector.GetStats();
+struct Steps {
   std::vector<double> cpu;
   std::vector<double> wall;
   std::size_t peak = 0;
-  Random random;
-  while (cpu.size() < load.steps) {
-    for (std::size_t change = 0; change < load.churn; ++change) {
-      const std::size_t index = random.Below(pairs);
+};
+
+// Each frame replaces random pairs of this thread's, each amid seven nodes that die at once, so
+// pools turn sparse and are evacuated. Only calls during which some step found work are counted.
+template <class Node, class Table>
+Steps PlayFrames(Table& table, const Load& load, std::size_t thread) {
+  const std::size_t pairs = load.objects / 2 / load.threads;
+  Memory::ICollector& collector = Memory::GetCollector();
+  Steps steps;
+  Random random(thread + 1);
+  while (steps.cpu.size() < load.steps) {
+    for (std::size_t change = 0; change < load.churn / load.threads; ++change) {
+      const std::size_t index = thread * pairs + random.Below(pairs);
       table[index] = MakePair<Node>(index);
       for (int garbage = 0; garbage < 7; ++garbage) Memory::KeepAlive(MakePtr<Temporary>());
     }
@@ -95,10 +95,37 @@ bool Churn(Table& table, const Load& load) {
     Memory::Step(kBudget);
     const Times times = stopwatch.Elapsed();
     const Memory::Stats stats = collector.GetStats();
-    peak = std::max(peak, stats.committed_bytes);
+    steps.peak = std::max(steps.peak, stats.committed_bytes);
     if (stats.steps == steps_before) continue;
-    cpu.push_back(times.cpu);
-    wall.push_back(times.wall);
+    steps.cpu.push_back(times.cpu);
+    steps.wall.push_back(times.wall);
+  }
+  return steps;
+}
+
+// `Table` holds the pairs.
+template <class Node, class Table>
+bool Churn(Table& table, const Load& load) {
+  const std::size_t pairs = load.objects / 2;
+  for (std::size_t index = 0; index < pairs; ++index) table[index] = MakePair<Node>(index);
+  Memory::Collect();
+
+  Memory::ICollector& collector = Memory::GetCollector();
+  const Memory::Stats before = collector.GetStats();
+  std::vector<std::future<Steps>> others;
+  for (std::size_t thread = 1; thread < load.threads; ++thread) {
+    others.push_back(std::async(std::launch::async, [&, thread] {
+      const Memory::ThreadScope joined;
+      return PlayFrames<Node>(table, load, thread);
+    }));
+  }
+  auto [cpu, wall, peak] = PlayFrames<Node>(table, load, 0);
+  for (std::future<Steps>& other : others) {
+    const Memory::BlockingScope waiting;
+    const Steps steps = other.get();
+    cpu.insert(cpu.end(), steps.cpu.begin(), steps.cpu.end());
+    wall.insert(wall.end(), steps.wall.begin(), steps.wall.end());
+    peak = std::max(peak, steps.peak);
   }
 
   const Memory::Stats after = collector.GetStats();
@@ -169,10 +196,16 @@ int main(int argc, char** argv) {
   CLI::App app("Times Step(1ms) under churn, or shows memory coming back.");
   app.add_option("scenario", scenario)->required()->check(CLI::IsMember(scenarios));
   app.add_option("--objects", load.objects, "Live objects")->check(CLI::Range(2, 100'000'000));
-  app.add_option("--steps", load.steps, "Steps to measure")->check(CLI::Range(1, 10'000'000));
+  app.add_option("--steps", load.steps, "Steps to measure on each thread")
+      ->check(CLI::Range(1, 10'000'000));
   app.add_option("--churn", load.churn, "Pairs replaced in each frame")
       ->check(CLI::Range(1, 1'000'000));
+  app.add_option("--threads", load.threads, "That share the churn")->check(CLI::Range(1, 64));
   CLI11_PARSE(app, argc, argv);
+  if (load.threads > std::min(load.churn, load.objects / 2)) {
+    fmt::print(stderr, "--threads: each needs a pair of objects and a share of the churn\n");
+    return 2;
+  }
 
   fmt::print("{}, {} objects\n", scenario, load.objects);
   if (scenarios.at(scenario)(load)) return 0;

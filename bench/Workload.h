@@ -39,6 +39,9 @@ inline constexpr auto kWorkloads = std::to_array<Workload>({
     {"message-ring", "messages, batches", {200'000, 30'000}, {20'000, 4000}, 1, 10'000'000},
     {"game-world", "creatures, frames", {100'000, 1200}, {10'000, 200}, 1, 10'000'000},
     {"fragmentation", "objects, collections", {4'000'000, 2}, {1'000'000, 2}, 1, kMostObjects},
+    {"allocation-1", "depth, trees", {10, 30'000}, {10, 3000}, 0, 22},
+    {"allocation-2", "depth, trees", {10, 30'000}, {10, 3000}, 0, 22},
+    {"frame-loop-2", "objects, frames", {4'000'000, 1000}, {200'000, 100}, 2, kMostObjects},
 });
 
 inline std::vector<std::string> WorkloadNames() {

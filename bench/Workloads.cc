@@ -5,6 +5,7 @@
 #include "bench/workloads/MessageRing.h"
 #include "bench/workloads/Splay.h"
 #include "bench/workloads/Tables.h"
+#include "bench/workloads/Threads.h"
 #include "bench/workloads/Trees.h"
 
 namespace Bench {
@@ -19,6 +20,10 @@ std::optional<Result> RunWorkload(std::string_view name, Load load) {
   if (name == "message-ring") return MessageRing(load);
   if (name == "game-world") return GameWorld(load);
   if (name == "fragmentation") return Fragmentation(load);
+  if (!kSharesHeap) return std::nullopt;
+  if (name == "allocation-1") return Allocation(load, 1);
+  if (name == "allocation-2") return Allocation(load, 2);
+  if (name == "frame-loop-2") return SharedFrameLoop(load, 2);
   return std::nullopt;
 }
 

@@ -30,7 +30,23 @@ constexpr Target kTargets[] = {
     {"game-world", "wall_s", 2},
     {"game-world", "cpu_s", 2},
     {"fragmentation", "resident_mb", 4},
+    {"allocation-2", "wall_s", 2},
+    {"frame-loop-2", "pause_p999_ms", 1, "shared_ptr"},
 };
+
+// Ours on two threads against ours on one, for the same work.
+std::optional<Verdict> JudgeScaling(const std::vector<Contest>& contests) {
+  constexpr double kWanted = 1.7;
+  const Metric& wall = kMetrics.front();
+  const auto ours_in = [&](const std::string& workload) {
+    const auto found = std::ranges::find(contests, workload, &Contest::workload);
+    return found == contests.end() ? std::nullopt : found->Summarise(kOurs, wall.key);
+  };
+  const std::optional<Spread> one = ours_in("allocation-1");
+  const std::optional<Spread> two = ours_in("allocation-2");
+  if (!one || !two) return std::nullopt;
+  return Verdict{"allocation-2", wall, kWanted, {"one thread", one->median / two->median}};
+}
 
 }  // namespace
 
@@ -71,6 +87,7 @@ std::vector<Verdict> Comparison::Judge() const {
       }
     }
   }
+  if (const std::optional<Verdict> scaling = JudgeScaling(contests)) verdicts.push_back(*scaling);
   return verdicts;
 }
 

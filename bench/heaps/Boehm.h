@@ -1,5 +1,7 @@
 #pragma once
 
+#define GC_THREADS
+#define GC_NO_THREAD_REDIRECTS
 #include <gc/gc.h>
 #include <gc/gc_allocator.h>
 
@@ -18,6 +20,7 @@
 namespace Bench {
 
 inline constexpr bool kTraces = true;
+inline constexpr bool kSharesHeap = true;
 
 template <class T>
 using Ptr = T*;
@@ -57,6 +60,21 @@ inline void SafePoint() {}
 inline void EndFrame() {}
 inline void Collect() { GC_gcollect(); }
 inline void ReleaseMemory() { GC_gcollect_and_unmap(); }
+
+// This also starts its parallel markers.
+inline void AllowThreads() { GC_allow_register_threads(); }
+
+struct JoinedThread {
+  JoinedThread() {
+    GC_stack_base base = {};
+    GC_get_stack_base(&base);
+    GC_register_my_thread(&base);
+  }
+  JoinedThread(const JoinedThread&) = delete;
+  JoinedThread& operator=(const JoinedThread&) = delete;
+  ~JoinedThread() { GC_unregister_my_thread(); }
+};
+struct WaitingThread {};
 
 template <class... Types>
 double MovableShare() {

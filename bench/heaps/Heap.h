@@ -11,6 +11,9 @@
 //   Collect(), ReleaseMemory()  a full collection; one that also gives back all it can
 //   MovableShare<Types...>()    the share of those types' objects that can move
 //   kTraces                     whether cycles are collected
+//   kSharesHeap                 whether threads can share objects; if so, AllowThreads() comes
+//   first JoinedThread, WaitingThread scopes in which a worker uses the heap, and a thread only
+//   waits
 //
 // A managed class is `struct T BENCH_MANAGED(T) {...}`, and lists all its members in one of:
 //

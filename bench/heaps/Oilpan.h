@@ -32,6 +32,7 @@
 namespace Bench {
 
 inline constexpr bool kTraces = true;
+inline constexpr bool kSharesHeap = false;
 
 template <class T>
 using Ptr = cppgc::Member<T>;
@@ -133,6 +134,10 @@ inline void SafePoint() { v8::platform::PumpMessageLoop(v8_platform, nullptr); }
 inline void EndFrame() { SafePoint(); }
 inline void Collect() { heap->ForceGarbageCollectionSlow("bench", "asked for"); }
 inline void ReleaseMemory() { Collect(); }
+
+inline void AllowThreads() {}
+struct JoinedThread {};
+struct WaitingThread {};
 
 template <class... Types>
 double MovableShare() {

@@ -18,6 +18,7 @@
 namespace Bench {
 
 inline constexpr bool kTraces = true;
+inline constexpr bool kSharesHeap = true;
 
 template <class T>
 using Ptr = Memory::ObjectPtr<T>;
@@ -45,6 +46,10 @@ inline void SafePoint() { Memory::Step(); }
 inline void EndFrame() { Memory::Step(std::chrono::milliseconds(1)); }
 inline void Collect() { Memory::Collect(); }
 inline void ReleaseMemory() { Memory::Collect(); }
+
+inline void AllowThreads() {}
+using JoinedThread = Memory::ThreadScope;
+using WaitingThread = Memory::BlockingScope;
 
 template <class... Types>
 double MovableShare() {

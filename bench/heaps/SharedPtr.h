@@ -21,6 +21,7 @@
 namespace Bench {
 
 inline constexpr bool kTraces = false;
+inline constexpr bool kSharesHeap = true;
 
 template <class T>
 using Ptr = std::shared_ptr<T>;
@@ -56,6 +57,10 @@ inline void ReleaseMemory() { mi_collect(true); }
 inline void StartHeap() {}
 inline void ReleaseMemory() { malloc_trim(0); }
 #endif
+
+inline void AllowThreads() {}
+struct JoinedThread {};
+struct WaitingThread {};
 
 template <class... Types>
 double MovableShare() {

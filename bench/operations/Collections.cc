@@ -109,6 +109,9 @@ double ScopedHeap(std::size_t size) {
 
 constexpr auto kStep = [] { Memory::Step(); };
 constexpr auto kStepWithBudget = [] { Memory::Step(std::chrono::milliseconds(1)); };
+constexpr auto kSafepoint = [] { Memory::Safepoint(); };
+constexpr auto kJoinAgain = [] { const Memory::ThreadScope scope(GetCollector()); };
+constexpr auto kBlock = [] { const Memory::BlockingScope scope; };
 constexpr auto kGetStats = [] { Use(GetCollector().GetStats()); };
 
 constexpr Operation kOperations[] = {
@@ -128,6 +131,9 @@ constexpr Operation kOperations[] = {
     {"step-sparse", On<Sparse, StepThroughCycle>},
     {"step-idle", Repeat<kStep>},
     {"step-idle-budget", Repeat<kStepWithBudget>},
+    {"thread-safepoint", Repeat<kSafepoint>},
+    {"thread-join-again", Repeat<kJoinAgain>},
+    {"thread-block", Repeat<kBlock>},
     {"verify-table", On<Table, Verify>},
     {"verify-std-vectors", On<Owners, Verify>},
     {"verify-roots", On<HeldBy<RootPtr<Node>>, Verify>},

@@ -81,18 +81,27 @@ inline Result Fragmentation(Load load) {
   return result;
 }
 
-// Replaces random entries, each by two linked objects, and makes seven short-lived nodes for each.
-inline bool PlayFrame(Table& table, std::size_t size, Random& random) {
+// Each frame replaces random entries from `first` on, each by two linked objects, and makes seven
+// short-lived nodes for each.
+inline Result PlayFrames(Table& table, std::size_t first, Load load) {
   constexpr int kReplacements = 2000;
+  Random random(first + 1);
   bool correct = true;
-  for (int replacement = 0; replacement < kReplacements; ++replacement) {
-    const std::size_t index = random.Below(size);
-    Local<Entry> entry = Make<Entry>(index);
-    entry->links[0] = Make<Entry>(~index);
-    table[index] = std::move(entry);
-    correct &= BuildAndCount(2);
+  Timer timer(load.count);
+  for (std::size_t frame = 0; frame < load.count; ++frame) {
+    for (int replacement = 0; replacement < kReplacements; ++replacement) {
+      const std::size_t index = first + random.Below(load.size);
+      Local<Entry> entry = Make<Entry>(index);
+      entry->links[0] = Make<Entry>(~index);
+      table[index] = std::move(entry);
+      correct &= BuildAndCount(2);
+    }
+    EndFrame();
+    timer.EndUnit();
   }
-  return correct;
+  Result result = timer.Stop();
+  result.correct = correct;
+  return result;
 }
 
 inline void CheckFrames(Table& table, std::size_t size, Result& result) {
@@ -108,16 +117,7 @@ inline void CheckFrames(Table& table, std::size_t size, Result& result) {
 inline Result FrameLoop(Load load) {
   Table table = MakeTable(load.size);
   Collect();
-  Random random;
-  bool correct = true;
-  Timer timer(load.count);
-  for (std::size_t frame = 0; frame < load.count; ++frame) {
-    correct &= PlayFrame(table, load.size, random);
-    EndFrame();
-    timer.EndUnit();
-  }
-  Result result = timer.Stop();
-  result.correct = correct;
+  Result result = PlayFrames(table, 0, load);
   CheckFrames(table, load.size, result);
   return result;
 }

@@ -19,7 +19,7 @@ class BenchTest : public Fixture {
     std::filesystem::permissions(program, std::filesystem::perms::owner_all);
   }
 
-  // Its three runs take these wall times, and one second of CPU.
+  // Its runs take these wall times, and one second of CPU.
   void MockTimes(const std::string& heap, const std::string& times, int checksum = 7) const {
     MockHeap(heap, "set -- " + times + R"(
       echo >>"$0.runs"
@@ -45,6 +45,13 @@ TEST_F(BenchTest, JudgesMediansAgainstTheBestPeer) {
   EXPECT_EQ(report["targets"][0], json::parse(R"({"workload": "splay", "metric": "wall_s",
       "against": "boehm", "ratio": 2.5, "wanted": 2, "met": true})"));
   EXPECT_EQ(report["targets"][1]["met"], false);
+}
+
+TEST_F(BenchTest, JudgesTwoThreadsAgainstOne) {
+  MockTimes("memory", "3 2");
+  const Result result =
+      Testbed({"bench", "--heap=memory", "--rounds=1", "--workload=allocation-2,allocation-1"});
+  EXPECT_THAT(result.output, testing::ContainsRegex("MISSED.* 1.50x against one thread"));
 }
 
 TEST_F(BenchTest, InterleavesTheHeapsAndPrintsATable) {

@@ -31,6 +31,7 @@ void PrintFrames(const Finding& finding) {
   const auto print = [&](bool forced_update) {
     const WatchedRun run(program);
     if (world.model.LastId() > kMostObjects) run.Fail(kTooLarge, 0, "");
+    world.threads.HandInRegions();
     Snapshot next = TakeSnapshot(world, blocks, forced_update);
     fmt::print("{}", FrameBetween(last, next));
     std::fflush(stdout);  // The next operation may end the process.

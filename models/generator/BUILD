@@ -7,6 +7,7 @@ memory_library(
     srcs = [
         "Motifs.cc",
         "Swarm.cc",
+        "ThreadMotifs.cc",
     ],
     hdrs = [
         "Random.h",

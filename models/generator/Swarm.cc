@@ -31,7 +31,8 @@ Swarm::Swarm(Random& random)
   const uint64_t favourite = random.Below(kOpcodes);
   uint32_t total = 0;
   for (size_t code = 0; code < kOpcodes; ++code) {
-    const uint32_t weight = AllOperations()[code].weight;
+    const uint32_t weight =
+        IsAboutThreads(static_cast<Opcode>(code)) ? 0 : AllOperations()[code].weight;
     if (weight >= kEssentialWeight || random.Below(4) < quarters_kept) total += weight;
     if (code == favourite) total += std::min(4 * weight, kFavouriteWeight);
     cumulative_weights_[code] = total;
@@ -45,6 +46,7 @@ Swarm::Swarm(Random& random)
 }
 
 void Swarm::Notice(const Operation& operation) {
+  has_threads_ |= IsAboutThreads(operation.code);
   const std::span<const OperandInfo> row = InfoOf(operation.code).operands;
   if (!row.empty() && IsWritten(row[0])) filled_registers_.Add(operation.operands[0]);
 }
@@ -56,6 +58,7 @@ Opcode Swarm::DrawOpcode() {
 }
 
 Operation Swarm::DrawOperation() {
+  if (has_threads_ && motif_.empty() && random_.OneIn(5)) PlanThreads();
   if (has_motifs_ && motif_.empty() && random_.OneIn(kOperationsBetweenMotifs)) PlanMotif();
   // Now and then something else comes between a motif's operations.
   const bool planned = !motif_.empty() && !random_.OneIn(8);

@@ -56,6 +56,14 @@ class Swarm {
   void PlanYoungInOld();
   void PlanMotif();
 
+  // ThreadMotifs.cc
+  void PlanAnyCycle();
+  void PlanDistantLocal();
+  void PlanDistantStore();
+  void PlanErrand();
+  void PlanLateThread();
+  void PlanThreads();
+
   Random& random_;
   std::array<uint32_t, kOpcodes> cumulative_weights_ = {};
   Bag types_;
@@ -64,7 +72,8 @@ class Swarm {
   uint64_t usual_slots_;
   uint64_t habits_;  // Seeds which choices this swarm always makes the same way.
   bool has_motifs_;
-  std::vector<Operation> motif_;  // What is left of one, last first.
+  bool has_threads_ = random_.OneIn(8);  // Few do, since every switch is a system call.
+  std::vector<Operation> motif_;         // What is left of one, last first.
 };
 
 Program GenerateProgram(Random& random, size_t operations);

@@ -12,11 +12,13 @@ namespace {
 
 // Indexed by Opcode.
 constexpr Handler* kHandlers[] = {
-    DoNew,      DoStore,    DoLoad,   DoClear, DoCopy,    DoDrop,     DoCollect, DoStart, DoStep,
-    DoUntil,    DoFrame,    DoInsert, DoErase, DoResize,  DoTransfer, DoClone,   DoPoint, DoBorrow,
-    DoPut,      DoTake,     DoJunk,   DoWrite, DoCompare, DoCast,     DoExpire,  DoActor, DoArray,
-    DoFit,      DoOversize, DoChain,  DoFan,   DoFill,    DoRoots,    DoLimit,   DoFail,  DoStress,
-    DoExternal, DoCensus,   DoNest,   DoScene, DoYoung,
+    DoNew,       DoStore,   DoLoad,  DoClear,  DoCopy,     DoDrop,   DoCollect,   DoStart,
+    DoStep,      DoUntil,   DoFrame, DoInsert, DoErase,    DoResize, DoTransfer,  DoClone,
+    DoPoint,     DoBorrow,  DoPut,   DoTake,   DoJunk,     DoWrite,  DoCompare,   DoCast,
+    DoExpire,    DoActor,   DoArray, DoFit,    DoOversize, DoChain,  DoFan,       DoFill,
+    DoRoots,     DoLimit,   DoFail,  DoStress, DoExternal, DoCensus, DoNest,      DoScene,
+    DoYoung,     DoThread,  DoJoin,  DoLeave,  DoBlock,    DoWake,   DoSafepoint, DoLate,
+    DoMeanwhile, DoOutside, DoPark,  DoResume,
 };
 static_assert(std::size(kHandlers) == kOpcodes);
 
@@ -28,6 +30,7 @@ Buffers& TheBuffers() {
 // Ending a damaged heap could crash and hide the failure. It stays reachable, so it is no leak.
 void Abandon(std::unique_ptr<World> world) {
   static auto* abandoned = new std::vector<std::unique_ptr<World>>();
+  world->threads.Abandon();
   abandoned->push_back(std::move(world));
 }
 
@@ -46,6 +49,11 @@ Executor::~Executor() {
 void Executor::Execute(const Operation& operation) {
   World& world = *world_;
   if (world.Failed()) return;
+  world.threads.InUse() ? world.threads.Dispatch(operation) : Perform(world, operation);
+  ++world.operation;
+}
+
+void Perform(World& world, const Operation& operation) {
   world.Note(OperationState(operation.code, world.CurrentPhase()));
   world.requested_bytes = 0;
   const uint64_t injected_failures = world.inspector.FailedAllocations();
@@ -60,10 +68,10 @@ void Executor::Execute(const Operation& operation) {
   world.records_until_throw = 0;
   ++world.outcome.coverage.operations;
   if (effective) ++world.outcome.coverage.effective_operations;
-  ++world.operation;
 }
 
 Outcome Executor::Finish() {
+  world_->threads.End();
   RunToTheEnd(*world_);
   return world_->outcome;
 }

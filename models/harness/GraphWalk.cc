@@ -42,7 +42,13 @@ class Walk {
       if (world_.taints[i] != Taint::kNone) continue;
       Follow(AsStored(world_.roots[i]), ids[i], {Holder::kRoot, kNull, i});
     }
-    for (size_t i = kFirstLocal; i < kFirstPin; ++i) FollowLocal(i);
+    for (size_t i = kFirstLocal; i < kFirstPin; ++i) {
+      FollowLocal(world_.locals[i - kFirstLocal], ids[i], i);
+    }
+    for (size_t i = 0; i < world_.other_locals.size(); ++i) {
+      if (model_.other_locals[i] == kNull) continue;
+      FollowLocal(world_.other_locals[i], model_.other_locals[i], kRegisters + i);
+    }
     for (size_t i = kFirstPin; i < kFirstWeak; ++i) {
       Follow(AsStored(world_.pins[i - kFirstPin]), ids[i], {Holder::kPin, kNull, i});
     }
@@ -59,9 +65,7 @@ class Walk {
     }
   }
 
-  void FollowLocal(size_t index) {
-    const Local& local = world_.locals[index - kFirstLocal];
-    const Id id = model_.registers[index];
+  void FollowLocal(const Local& local, Id id, size_t index) {
     const Origin origin = {Holder::kLocal, kNull, index};
     if (local.raw == nullptr && local.borrowed == nullptr) {
       return Follow(AsStored(local.pointer), id, origin);
@@ -169,7 +173,8 @@ class Walk {
     const bool large = object.bytes > largest_small;
     const bool movable = !large && RulesOf(object.type).may_move;
     const auto* holders = model_.registers.data();
-    const bool held = std::count(holders + kFirstLocal, holders + kFirstWeak, id) != 0;
+    const bool held = std::count(holders + kFirstLocal, holders + kFirstWeak, id) != 0 ||
+                      std::ranges::count(model_.other_locals, id) != 0;
     if (address == trail.address) {
       if (large) world_.Note(Event::kLargeBlock);
       held_in_place_ = held_in_place_ || (held && movable);
@@ -180,7 +185,8 @@ class Walk {
       return !must_move || IsWaived(Cost::kMoving) ||
              world_.Fail(Oracle::kStructure, "{} stayed put under move=all", world_.Name(id));
     }
-    if (held || !movable) {
+    // A thread that ran meanwhile may have taken hold of it after it moved.
+    if ((held && !world_.threads.Interleaved()) || !movable) {
       return world_.Fail(Oracle::kStructure, "{} moved, though it is {}", world_.Name(id),
                          held ? "pinned" : "immovable");
     }
@@ -257,6 +263,11 @@ class Walk {
       return fmt::format("slot {} of {}", origin.index, world_.Name(origin.owner));
     }
     if (origin.index < kRegisters) return std::string(kRegisterNames[origin.index]);
+    if (origin.holder == Holder::kLocal) {
+      const size_t frame = (origin.index - kRegisters) / kLocals;
+      return fmt::format("{} of {}", kLocalNames[origin.index % kLocals],
+                         frame < kThreads ? kThreadNames[frame] : kFiberNames[frame - kThreads]);
+    }
     return fmt::format("extra root {}", origin.index - kRegisters);
   }
 

@@ -25,6 +25,12 @@ Handler DoCollect, DoStart, DoYoung, DoStep, DoUntil, DoFrame, DoLimit, DoFail, 
 Handler DoCensus;
 // Scene.cc
 Handler DoNest, DoScene;
+// ThreadHandlers.cc
+Handler DoThread, DoJoin, DoLeave, DoBlock, DoWake, DoSafepoint, DoLate, DoMeanwhile, DoOutside,
+    DoPark, DoResume;
+
+// Runs an operation's handler on the calling thread.
+void Perform(World& world, const Operation& operation);
 
 // What the operands of `array` and `oversize` mean.
 ObjectType ArrayType(uint64_t operand);

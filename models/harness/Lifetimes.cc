@@ -40,11 +40,14 @@ bool Lifetimes::IsKnown(const Entity& entity, const char* what) {
 
 void Lifetimes::Moved(Entity& to) noexcept {
   ++world_.live_shells;
+  world_.threads.CheckNobodyRuns();
   if (!IsKnown(to, "moved")) return;
   if (to.type == ObjectType::kActor) RunCollectorScript(static_cast<Actor&>(to), Moment::kMove);
 }
 
 void Lifetimes::ShellDestroyed(Entity& shell) noexcept {
+  world_.threads.CheckNobodyIsStopped();
+  world_.threads.OfferChance(true);
   if (world_.live_shells-- == 0) {
     world_.Fail(Oracle::kLifetime, "a moved-from shell is destroyed twice");
   } else if (shell.Self()) {
@@ -53,6 +56,8 @@ void Lifetimes::ShellDestroyed(Entity& shell) noexcept {
 }
 
 void Lifetimes::Destroyed(Entity& entity) noexcept {
+  world_.threads.CheckNobodyIsStopped();
+  world_.threads.OfferChance(true);
   if (!IsKnown(entity, "destroyed")) return;
   const Id id = entity.id;
   if (world_.model[id].fate == Fate::kMustLive) {
@@ -132,6 +137,7 @@ void Lifetimes::RecordConstructed(bool may_throw) {
 
 void Lifetimes::RecordDestroyed(const Ptr& target) noexcept {
   --world_.live_records;
+  world_.threads.CheckNobodyIsStopped();
   if (!world_.in_safe_point || !target || world_.Failed()) return;
   if (target->id == kNull || target->id > world_.model.LastId()) {
     world_.Fail(Oracle::kDangling, "the destructor of an array element reaches no object");

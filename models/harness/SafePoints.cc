@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <functional>
 
 #include "models/harness/Costs.h"
 #include "models/harness/GraphWalk.h"
@@ -27,7 +28,10 @@ MovePolicy PolicyFor(const World& world, MoveChoice move) {
 bool IsIdle(const World& world) { return world.CurrentPhase() == Phase::kIdle; }
 
 bool KnowsTheStack(World& world) {
-  if (std::ranges::none_of(world.locals, &Local::vague)) return true;
+  if (std::ranges::none_of(world.locals, &Local::vague) &&
+      std::ranges::none_of(world.other_locals, &Local::vague)) {
+    return true;
+  }
   world.Note(Event::kVagueStack);
   return false;
 }
@@ -62,19 +66,37 @@ class SafePoint {
         work_before_(world.inspector.WorkDone()),
         failures_before_(world.inspector.FailedAllocations()) {
     // Reading the statistics settles the allocator's books, which the collector must not rely on.
-    if (world.model.LastId() % 2 == 0) CheckAllocationCounts(world, world.collector.GetStats());
+    if (world.model.LastId() % 2 == 0) {
+      world.threads.SettleCounts();
+      CheckAllocationCounts(world, world.collector.GetStats());
+    }
+    world.threads.BeforeSafePoint();
     world.model.SafePoint();
     world.in_safe_point = true;
   }
 
   [[nodiscard]] bool Stepped() const { return world_.collector.GetStats().steps != before_.steps; }
+  [[nodiscard]] bool EndedCycle() const {
+    return world_.collector.GetStats().collections != before_.collections;
+  }
+  // Whether the step met a late thread. If so, it must not have waited.
+  [[nodiscard]] bool GaveUp() const {
+    if (!world_.threads.TimedOut()) return false;
+    if (world_.collector.GetStats().missed_steps == before_.missed_steps) {
+      world_.Fail(Oracle::kProgress, "a step met a late thread, and did not give up");
+    }
+    world_.Note(Event::kStepGaveUp);
+    return true;
+  }
 
   // `cycles` is how many should have ended. Gives the statistics.
   Memory::Stats Finish(const WalkRules& rules, uint64_t cycles) {
     world_.in_safe_point = false;
     world_.finishing_earlier_cycle = false;
     if (cycles != 0) EndModelCycle(world_);
+    world_.threads.HandInRegions();
     const Memory::Stats after = world_.last_stats = world_.collector.GetStats();
+    world_.threads.CheckStats(before_, after);
     if (world_.verifier_only) CheckVerifier(world_);
     if (world_.Failed() || world_.verifier_only) return after;
     const WalkResult walk = WalkGraph(world_, rules);
@@ -146,7 +168,8 @@ bool Step(World& world, uint64_t units) {
 // Exact or not, one call of Collect.
 void CollectInOnePause(World& world, MoveChoice move, StackChoice stack) {
   if (stack == StackChoice::kNone) AbandonLocals(world);
-  const bool exact = stack == StackChoice::kNone || world.stack == decltype(world.stack){};
+  bool exact = (stack == StackChoice::kNone || world.stack == decltype(world.stack){}) &&
+               std::ranges::all_of(world.other_words, std::logical_not());
   const bool was_idle = IsIdle(world);
   const Id last_id = world.model.LastId();
   const MovePolicy policy = PolicyFor(world, move);
@@ -165,10 +188,14 @@ void CollectInOnePause(World& world, MoveChoice move, StackChoice stack) {
   world.model.Age();
   if (!IsIdle(world)) world.Fail(Oracle::kProgress, "Collect returned in mid-cycle");
 
+  // A thread that ran meanwhile may have held an object, or stored a local that names a marker.
+  const bool undisturbed = !world.threads.Interleaved();
+  exact = exact && undisturbed;
   // Over two cycles an object can move away and back.
   const bool all_move = exact && was_idle && memory_to_spare && policy == MovePolicy::kAll;
   const Memory::Stats stats = safe_point.Finish(
-      {.forced_update = true, .must_move_up_to = all_move ? last_id : kNull}, was_idle ? 1 : 2);
+      {.forced_update = undisturbed, .must_move_up_to = all_move ? last_id : kNull},
+      was_idle ? 1 : 2);
   for (size_t local = 0; local < kLocals; ++local) {
     if (stack == StackChoice::kNone) world.locals[local].vague = world.stack[local] != 0;
   }
@@ -273,9 +300,10 @@ void RunFrame(World& world, Budget budget) {
   world.pacer_chooses_cycle = was_idle;
   PublicStep(world, budget);
   world.pacer_chooses_cycle = false;
-  if (was_idle && IsIdle(world) && !safe_point.Stepped()) {
+  const bool gave_up = safe_point.GaveUp();
+  if (was_idle && IsIdle(world) && !(gave_up ? safe_point.EndedCycle() : safe_point.Stepped())) {
     CancelModelCycle(world);
-    if (world.options.stress.always_collect) {
+    if (world.options.stress.always_collect && !gave_up) {
       world.Fail(Oracle::kProgress, "Step did nothing, though a cycle is always due");
     }
     safe_point.Finish({.leaves_markers = true}, 0);
@@ -284,7 +312,7 @@ void RunFrame(World& world, Budget budget) {
   if (was_idle) world.model.Age();
   if (was_idle && world.inspector.IsYoungCycle()) CancelModelCycle(world);
   ++world.outcome.coverage.steps;
-  if (budget == Budget::kUnlimited && !IsIdle(world)) {
+  if (budget == Budget::kUnlimited && !IsIdle(world) && !gave_up) {
     world.Fail(Oracle::kProgress, "Step() left its cycle unfinished");
   }
   safe_point.Finish({.leaves_markers = true}, IsIdle(world) ? 1 : 0);

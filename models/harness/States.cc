@@ -40,6 +40,13 @@ constexpr Words kEventNames = {
     "a cycle begins with junk on the stack",
     "a movable object is held in place while others move",
     "an array, Vector or closure moves",
+    "a thread parks for a stop",
+    "a thread joins or wakes into a stop",
+    "an object moves while a thread is blocked",
+    "a step gives up on a late thread",
+    "another thread runs between the pieces of a safe point",
+    "another thread runs while a destructor does",
+    "a fiber resumes on another thread",
     "storage is held by the stack alone",
 };
 static_assert(std::size(kHolderNames) == kHolders && std::size(kMomentNames) == kMoments);

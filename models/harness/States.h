@@ -35,6 +35,13 @@ enum class Event : uint8_t {
   kVagueStack,
   kHeldInPlace,
   kStorageMoved,
+  kParkedForAStop,
+  kCameIntoAStop,
+  kMovedPastBlockedThread,
+  kStepGaveUp,
+  kRanBetweenPhases,
+  kRanBesideDestructor,
+  kFiberChangedThread,
   kStorageOutlivedOwner,
 };
 

@@ -5,8 +5,9 @@ namespace {
 
 static_assert(static_cast<int>(Phase::kRelease) == static_cast<int>(Memory::Phase::kRelease));
 
-Memory::Tuning TuningFor(const Operands& settings) {
+Memory::Tuning TuningFor(const Operands& settings, Memory::Scheduler& scheduler) {
   Memory::Tuning tuning;
+  tuning.scheduler = &scheduler;
   tuning.pool_bytes = kPoolBytes[settings[kPoolSetting]];
   if (settings[kWorklist] != 0) tuning.worklist_limit = kWorklistLimits[settings[kWorklist]];
   if (settings[kSlice] != 0) tuning.slice_bytes = kSliceBytes[settings[kSlice]];
@@ -20,7 +21,7 @@ Memory::Tuning TuningFor(const Operands& settings) {
 World::World(const Operands& settings, const RunOptions& run_options, Buffers& reused)
     : moving(run_options.moving),
       verifier_only(run_options.verifier_only),
-      tuning(TuningFor(settings)),
+      tuning(TuningFor(settings, threads)),
       heap(std::in_place, options, tuning),
       inspector(*heap),
       collector(Memory::GetCollector()),

@@ -13,6 +13,7 @@
 #include "memory/Inspector.h"
 #include "models/harness/Harness.h"
 #include "models/harness/States.h"
+#include "models/harness/Threads.h"
 #include "models/harness/types/TestType.h"
 #include "models/reference/Model.h"
 #include "models/reference/TypeRules.h"
@@ -77,6 +78,7 @@ struct World {
 
   const Moving moving;
   const bool verifier_only;
+  Threads threads{*this};
   const Memory::Tuning tuning;
   Memory::Options options;
   std::optional<Memory::ScopedHeap> heap;
@@ -92,6 +94,9 @@ struct World {
   std::array<Memory::PinnedPtr<Entity>, kFirstWeak - kFirstPin> pins;
   std::array<Entity*, kFirstWeak - kFirstPin> pinned_addresses = {};
   std::array<Memory::WeakPtr<Entity>, kRegisters - kFirstWeak> weaks;
+  // In step with model.other_locals: four for each thread, then for each fiber.
+  std::vector<Local> other_locals;
+  std::vector<Address> other_words;
   // In step with model.extra_roots and extra_weak_targets.
   std::vector<Memory::RootPtr<Entity>> extra_roots;
   std::vector<Memory::WeakPtr<Entity>> extra_weaks;

@@ -14,7 +14,7 @@ struct Extent {
   size_t opcodes;
   size_t types;
 };
-constexpr std::array<Extent, kVersion> kExtents = {{{37, 55}, {41, 55}}};
+constexpr std::array<Extent, kVersion> kExtents = {{{37, 55}, {52, 55}}};
 static_assert(kExtents.back().opcodes == kOpcodes && kExtents.back().types == kObjectTypes,
               "A new opcode or type needs a new version.");
 

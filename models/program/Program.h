@@ -57,8 +57,23 @@ enum class Opcode : uint8_t {
   kNest,
   kScene,
   kYoung,
+  kThread,
+  kJoin,
+  kLeave,
+  kBlock,
+  kWake,
+  kSafepoint,
+  kLate,
+  kMeanwhile,
+  kOutside,
+  kPark,
+  kResume,
 };
-inline constexpr size_t kOpcodes = static_cast<size_t>(Opcode::kYoung) + 1;
+inline constexpr size_t kOpcodes = static_cast<size_t>(Opcode::kResume) + 1;
+
+constexpr bool IsAboutThreads(Opcode code) {
+  return code >= Opcode::kThread && code <= Opcode::kResume;
+}
 
 // Operands in the order of the operation's table row. Those beyond the row are 0.
 inline constexpr size_t kMaxOperands = 6;

@@ -116,6 +116,15 @@ inline constexpr Words kSceneNames = {"wide",    "cells",  "held",  "deep",  "lo
                                       "gaps",    "sparse", "pages", "churn", "due",
                                       "residue", "rules",  "aged"};
 
+inline constexpr Words kThreadNames = {"t0", "t1", "t2", "t3"};
+inline constexpr size_t kThreads = std::size(kThreadNames);
+inline constexpr Words kFiberNames = {"f0", "f1"};
+inline constexpr size_t kFibers = std::size(kFiberNames);
+inline constexpr Words kChanceNames = {"any", "destructor"};
+enum class Afterwards : uint8_t { kStay, kBlock, kLeave };
+inline constexpr Words kAfterwardsNames = {"stay", "block", "leave"};
+inline constexpr Words kOutsideNames = {"copy", "drop"};
+
 // Heap settings. A size of 0 leaves the library's default.
 inline constexpr Words kPoolNames = {"65536", "4096", "1024", "256"};
 inline constexpr std::array<size_t, 4> kPoolBytes = {65536, 4096, 1024, 256};

@@ -11,6 +11,7 @@ void Model::Reset() {
   last_ = last_old_ = kNull;
   registers = {};
   extra_roots.clear();
+  other_locals.clear();
 }
 
 Id Model::Create(ObjectType type, size_t bytes) {
@@ -39,6 +40,7 @@ void Model::SafePoint() {
   }
   for (size_t i = 0; i < kFirstWeak; ++i) Raise(registers[i], Fate::kMustLive);
   for (const Id id : extra_roots) Raise(id, Fate::kMustLive);
+  for (const Id id : other_locals) Raise(id, Fate::kMustLive);
   SpreadFromPending(Fate::kMustLive);
 }
 

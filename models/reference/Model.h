@@ -80,6 +80,7 @@ class Model {
 
   std::array<Id, kRegisters> registers = {};  // The weak ones keep nothing alive.
   std::vector<Id> extra_roots;
+  std::vector<Id> other_locals;  // Of the threads that are not current, and of parked fibers.
 
  private:
   // Makes a fate no worse than `least`: of one object, and of all that the pending ones reach.

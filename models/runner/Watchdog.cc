@@ -16,11 +16,10 @@ constexpr std::chrono::milliseconds kLongestTick(100);
 // A deadlock uses no processor time, so waiting counts too, at this fraction.
 constexpr int kWaitingDiscount = 30;
 
-std::chrono::nanoseconds ProcessorTime(pthread_t thread) {
-  clockid_t clock = {};
+// Of the whole process, since a program may be running on another of its threads.
+std::chrono::nanoseconds ProcessorTime() {
   timespec time = {};
-  pthread_getcpuclockid(thread, &clock);
-  clock_gettime(clock, &time);
+  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
   return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
 }
 
@@ -63,7 +62,7 @@ void Watchdog::Watch() {
     tick = std::clamp(limit_ / 4, kShortestTick, kLongestTick);
     if (!running_) continue;
     const std::pair current(runs_, CurrentRun().operation);
-    const std::chrono::nanoseconds now = ProcessorTime(runner_);
+    const std::chrono::nanoseconds now = ProcessorTime();
     if (std::exchange(place, current) != current) {
       arrived = now;
       waited = {};

@@ -127,7 +127,7 @@ std::string WriteCppTest(const Finding& finding) {
   std::string body;
   for (size_t i = 0; i < std::min(finding.operation, operations.size()); ++i) {
     body += Translate(spell, operations[i], program);
-    executor.Execute(operations[i]);
+    if (!IsAboutThreads(operations[i].code)) executor.Execute(operations[i]);
   }
   const bool at_end = finding.operation >= operations.size();
   body +=
@@ -137,6 +137,10 @@ std::string WriteCppTest(const Finding& finding) {
       body.find("FailAllocation") != std::string::npos) {
     body.insert(
         0, "// If memory runs out at another operation than in the trace, this fails wrongly.\n");
+  }
+  if (std::ranges::any_of(operations, IsAboutThreads, &Operation::code)) {
+    body.insert(0,
+                "// One thread does the work of all here, so this may pass. Replay the trace.\n");
   }
   std::string code = "\nvoid Run() {\n" + OpenHeap(spell.world.tuning, body) + '\n' + body + "}\n";
   const std::string preamble = PreambleFor(code);

@@ -92,7 +92,5 @@ test_module() {
 test_testbed() {
   use_workspace
   quietly bazel build @memory//tools/dist:testbed
-  cd project
-  check_testbed bazel run @memory//tools/dist:testbed --
-  cd ..
+  (cd project && check_testbed bazel run @memory//tools/dist:testbed --)
 }

@@ -60,20 +60,20 @@ std::optional<Ruling> Judge(Workshop& workshop, const Models::Program& program,
   const Replayer replayer{workshop, build, waivers};
   std::optional<Finding> finding = replayer.Run(Side::kAfter, program, true);
   if (!finding) return std::nullopt;
-  if (replayer.ShowedBefore(*finding)) {
+  Ruling ruling = {*finding, replayer.ShowedBefore(*finding)};
+  if (ruling.older) {
     // Minimising may have slid from the change's own failure to an older one of its kind.
     const std::optional<Finding> whole = replayer.Run(Side::kAfter, program);
-    if (!whole || replayer.ShowedBefore(*whole)) return Ruling{Ruling::kOlder, *finding};
-    finding = whole;
+    if (whole && !replayer.ShowedBefore(*whole)) ruling = {*whole, false};
   }
   for (const std::string_view cost : Models::kCostNames) {
     Replayer lenient = replayer;
-    if (MayBeCost(*finding) && lenient.waivers.emplace(cost).second &&
-        !lenient.Shows(Side::kAfter, *finding)) {
-      return Ruling{Ruling::kCost, *finding, std::string(cost)};
+    if (ruling.cost.empty() && MayBeCost(ruling.finding) && lenient.waivers.emplace(cost).second &&
+        !lenient.Shows(Side::kAfter, ruling.finding)) {
+      ruling.cost = cost;
     }
   }
-  return Ruling{Ruling::kUnsafe, *finding};
+  return ruling;
 }
 
 }  // namespace Validate

@@ -2,7 +2,6 @@
 
 // Decides what a failing program says about the change.
 
-#include <cstdint>
 #include <optional>
 #include <set>
 #include <string>
@@ -17,15 +16,9 @@ using Waivers = std::set<std::string>;
 std::string ToText(const Waivers& waivers);
 
 struct Ruling {
-  enum Kind : uint8_t {
-    kUnsafe,
-    kCost,   // It fails only the check that `cost` names.
-    kOlder,  // The unchanged code fails in the same way.
-  };
-
-  Kind kind;
   Models::Finding finding;  // Minimised.
-  std::string cost = {};
+  bool older;               // The unchanged code fails in the same way.
+  std::string cost = {};    // The check that it fails, if that is only one of cost.
 };
 
 // Gives nothing if the program holds when it is replayed alone.

@@ -21,7 +21,10 @@ case ${0##*/} in
     ;;
 esac'
 
-if [[ -n ${error:-} ]] || [[ -n ${warning:-} && $* != *'src/Code.cc$@-Wno-error'* ]]; then
+if [[ -n ${elsewhere:-} ]]; then
+  echo "src/Other.cc:1:1: error: $elsewhere" >&2
+  exit 1
+elif [[ -n ${error:-} ]] || [[ -n ${warning:-} && $* != *'src/Code.cc$@-Wno-error'* ]]; then
   echo "ERROR: BUILD:1:1: Compiling src/Code.cc failed: (Exit 1): clang" >&2
   echo "src/Code.cc:1:1: error: ${error:-unused [-Werror,-Wunused]}" >&2
   exit 1

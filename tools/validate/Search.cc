@@ -93,13 +93,19 @@ bool Search::FailedBefore(const SearchStage& stage, Task task) try {
 
 std::string Search::Record(const std::string& stage, const Ruling& ruling) {
   const Models::Finding& finding = ruling.finding;
-  if (ruling.kind == Ruling::kCost) {
+  if (!ruling.cost.empty()) {
     waivers_.insert(ruling.cost);
-    report_.costs.push_back({"the test-bed's " + ruling.cost + " check", finding.Difference()});
+    const std::string check = "the test-bed's " + ruling.cost + " check";
+    if (ruling.older) {
+      report_.warnings.push_back(
+          fmt::format("The unchanged code fails {} too: {}", check, finding.Difference()));
+    } else {
+      report_.costs.push_back({check, finding.Difference()});
+    }
     return "cost";
   }
   const Fault fault{stage, finding.Kind() + ": " + finding.Difference(), finding.log, finding};
-  if (ruling.kind == Ruling::kOlder) {
+  if (ruling.older) {
     report_.older_faults.push_back(fault);
     return "failed before";
   }

@@ -101,10 +101,11 @@ TEST_F(Validate, AFailureOfTheUnchangedCodeIsNotBlamedOnTheChange) {
   EXPECT_THAT(result.output, HasSubstr("Verdict: cannot tell"));
   EXPECT_EQ(Run({PatchAdding("fault='lifetime destroyed twice'")}).exit_code, 1);
 
-  Edit("fault= " + FailingTest("Old.Test"));
+  Edit("fault= cost='accounting too much' " + FailingTest("Old.Test"));
   result = Run({PatchAdding("a=1"), "--rounds=0"});
   EXPECT_EQ(result.exit_code, 0);
   EXPECT_THAT(result.output, HasSubstr("The unchanged code fails Old.Test too"));
+  EXPECT_THAT(result.output, HasSubstr("The unchanged code fails the test-bed's footprint check"));
 }
 
 TEST_F(Validate, ACheckOfCostIsACostAndHidesNoFault) {
@@ -158,6 +159,9 @@ TEST_F(Validate, ACompileErrorIsBadInputAndAWarningIsNot) {
   result = Run({PatchAdding("warning=1"), "--rounds=0"});
   EXPECT_EQ(result.exit_code, 0) << result.errors;
   EXPECT_THAT(result.output, HasSubstr("The compiler warns"));
+  EXPECT_THAT(Run({PatchAdding("elsewhere=1")}).errors, HasSubstr("the changed code does not"));
+  Edit("elsewhere=1");
+  EXPECT_THAT(Run({PatchAdding("a=1")}).errors, HasSubstr("the unchanged code does not"));
 }
 
 TEST_F(Validate, BeingTerminatedWhileJudgingKeepsTheFinding) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <stdexcept>
 #include <utility>
 
@@ -29,6 +30,22 @@ Copy::Folder& Workshop::Open(Side side) {
   return copy_;
 }
 
+void Workshop::RequireUnchangedToBuild(const std::vector<std::string>& labels,
+                                       const Copy::BuildOptions& options,
+                                       const Copy::BuildError& error) {
+  const std::string_view errors = error.what();
+  const auto is_named = [&](const std::string& path) {
+    return errors.find(path) != std::string_view::npos;
+  };
+  if (std::ranges::any_of(change_.paths, is_named)) return;
+  try {
+    Build(Side::kBefore, labels, options);
+  } catch (const Copy::BuildError& older) {
+    throw std::runtime_error(std::string("the unchanged code does not compile either:\n") +
+                             older.what());
+  }
+}
+
 Cli::Workspace Workshop::Build(Side side, const std::vector<std::string>& labels,
                                const Copy::BuildOptions& options) {
   Open(side);
@@ -44,7 +61,12 @@ Cli::Workspace Workshop::Build(Side side, const std::vector<std::string>& labels
   if (!missing.empty()) {
     Show(fmt::format("building the {} code: {}", side == Side::kAfter ? "changed" : "unchanged",
                      fmt::join(names, ", ")));
-    copy_.Build(missing, options);
+    try {
+      copy_.Build(missing, options);
+    } catch (const Copy::BuildError& error) {
+      if (side == Side::kAfter) RequireUnchangedToBuild(missing, options, error);
+      throw;
+    }
     for (const std::string& label : missing) {
       fs::copy_file(copy_.PathOf(label, options), folder / NameOf(label));
     }

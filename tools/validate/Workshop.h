@@ -44,6 +44,9 @@ class Workshop {
   Cli::Scratch& GetScratch() { return scratch_; }
 
  private:
+  void RequireUnchangedToBuild(const std::vector<std::string>& labels,
+                               const Copy::BuildOptions& options, const Copy::BuildError& error);
+
   const Change& change_;
   Progress progress_;
   Copy::Folder copy_{"validate"};

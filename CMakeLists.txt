@@ -12,6 +12,10 @@ target_include_directories(memory SYSTEM INTERFACE src)
 target_compile_features(memory PUBLIC cxx_std_20)
 # A program's libraries share one collector only if each can see the others' symbols.
 set_target_properties(memory PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET default)
+# Several of them may then hold a copy, whose globals AddressSanitizer would report as defined twice.
+target_compile_options(memory PRIVATE
+  "$<$<CXX_COMPILER_ID:Clang>:SHELL:-mllvm -asan-globals=0>"
+  "$<$<CXX_COMPILER_ID:GNU>:--param=asan-globals=0>")
 
 include(tools/dist/package/MemoryUsage.cmake)
 memory_choose_build(checked)

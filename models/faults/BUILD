@@ -51,6 +51,15 @@ planted_fault(
     source = "//src/collector:Evacuator.cc",
 )
 
+planted_fault(
+    name = "resume-wakes-nobody",
+    programs = {"handshake": {
+        "deps": ["//properties/handshake:main"],
+        "visibility": ["//properties/handshake:__pkg__"],
+    }},
+    source = "//src/collector:Handshake.cc",
+)
+
 build_variant(
     name = "force-update-only-roots.fuzzer",
     testonly = True,

@@ -17,6 +17,7 @@ memory_library(
     visibility = [
         "//models/faults:__pkg__",
         "//models/minimizer:__pkg__",
+        "//properties/handshake:__pkg__",
     ],
     deps = ["//src/heap"],
 )

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
+#include <set>
 #include <stdexcept>
 
 #include "tools/copy/Patch.h"
@@ -35,19 +35,28 @@ size_t CountContext(const Edit& edit, const Lines& file, size_t line, size_t len
   return (before.first - edit.before.rbegin()) + (after.first - edit.after.begin());
 }
 
+// Punctuation alone makes any two short calls look alike.
+double ShareMentioned(const std::set<std::string>& names, const std::string& text) {
+  const auto mentioned = std::ranges::count_if(
+      names, [&](const std::string& name) { return text.find(name) != std::string::npos; });
+  return names.empty() ? 1 : static_cast<double>(mentioned) / static_cast<double>(names.size());
+}
+
 // The formatter may have broken or joined a line.
 void FindPlaces(const Edit& edit, const std::string& path, const Lines& file,
                 std::vector<Place>& places) {
   const Words wanted = WordsOf(edit.removed);
+  const std::set<std::string> names = NamesIn(wanted);
   const size_t usual = edit.removed.size();
   for (size_t line = 0; line < file.size(); ++line) {
     for (const size_t length : {usual - 1, usual, usual + 1}) {
       if (length == 0 || line + length > file.size()) continue;
       if (length != usual && (file[line].empty() || file[line + length - 1].empty())) continue;
-      const Words words = WordsOf(std::span(file).subspan(line, length));
-      const double elsewhere = words == wanted ? kLikenessElsewhere : 0;
-      const double likeness = path == edit.path ? Likeness(wanted, words) : elsewhere;
+      const std::span<const std::string> lines = std::span(file).subspan(line, length);
+      if (ShareMentioned(names, TextOf(lines)) < kLeastLikeness) continue;
+      double likeness = Likeness(wanted, WordsOf(lines));
       if (likeness < kLeastLikeness) continue;
+      if (path != edit.path) likeness *= kLikenessElsewhere;
       places.push_back({path, line, length, likeness, CountContext(edit, file, line, length)});
     }
   }

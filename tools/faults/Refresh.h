@@ -9,7 +9,7 @@
 namespace Faults {
 
 // Gives the patch as it is if it applies. Otherwise finds each run of lines that it changes: the
-// same words in any file, or nearly the same in its own. Throws std::runtime_error, naming the
+// same words, or nearly, in any file. Throws std::runtime_error, naming the
 // lines, if they are gone or it cannot tell which they are.
 std::string Refreshed(const Copy::Tree& tree, const std::string& patch);
 

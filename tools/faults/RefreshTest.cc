@@ -50,6 +50,14 @@ TEST(Refresh, TellsTwinsApartByWhatIsLeftOfTheirContext) {
             "Two();\nOne();\nTwo();\nAdded();\nFlush();\nNew();\n");
 }
 
+TEST(Refresh, PrefersTheSameCallElsewhereToAnotherCallInPlace) {
+  const Copy::Tree tree = {{"src/A.cc", {"{\n  heap_.pools.Flush();\n}\n"}},
+                           {"src/B.cc", {"{\n  heap.pools.Abandon(block);\n}\n"}}};
+  const std::string patch =
+      "--- a/src/A.cc\n+++ b/src/A.cc\n@@ -2 +1,0 @@\n-  heap_.pools.Abandon(block);\n";
+  EXPECT_EQ(Copy::Patched(tree, Refreshed(tree, patch)).at("src/B.cc").contents, "{\n}\n");
+}
+
 TEST(Refresh, DoesNotGuess) {
   EXPECT_THAT([] { Refreshed({{"src/A.cc", {"  if (cursor == 0) return;\n"}}}, kPatch); },
               ThrowsMessage<std::runtime_error>(HasSubstr("gone, once at src/A.cc:2")));

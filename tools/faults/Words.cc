@@ -59,6 +59,14 @@ Words WordsOf(std::span<const std::string> lines) {
   return words;
 }
 
+std::set<std::string> NamesIn(const Words& words) {
+  std::set<std::string> names;
+  for (const Word& word : words) {
+    if (IsInName(word.text[0])) names.insert(word.text);
+  }
+  return names;
+}
+
 double Likeness(const Words& left, const Words& right) {
   if (left == right) return 1;
   size_t weight = 0;

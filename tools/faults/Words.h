@@ -3,6 +3,7 @@
 // Compares and merges code word by word, so that layout and renamed identifiers do not matter.
 
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -21,6 +22,7 @@ struct Word {
 using Words = std::vector<Word>;
 
 Words WordsOf(std::span<const std::string> lines);
+std::set<std::string> NamesIn(const Words& words);
 
 // The share of their words that both have, in order. 1 for the same words.
 double Likeness(const Words& left, const Words& right);

@@ -49,8 +49,10 @@ void Mutator::HandIn() {
 }
 
 bool Mutator::Block(Address lowest) {
-  if (!parked_.Capture(injected, lowest)) return false;
+  // First, since a thread's stack can end in its thread-locals, where a cursor names its last
+  // object.
   HandIn();
+  if (!parked_.Capture(injected, lowest)) return false;
   {
     const std::lock_guard lock(pools_.Lock());
     collector_.GetCycle().GetStack().Add(parked_);

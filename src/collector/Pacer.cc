@@ -94,7 +94,7 @@ std::optional<CyclePlan> Pacer::DueCycle() const {
     const bool full = requested_ || waited_long_enough_ || OldGrowth() + expected >= FullTrigger();
     return CyclePlan{.policy = full ? MovePolicy::kSparse : MovePolicy::kNone,
                      .young = !full,
-                     .spare_bytes = std::max(2 * FullTrigger(), allocated_)};
+                     .spare_bytes = std::max({2 * FullTrigger(), 2 * YoungTrigger(), allocated_})};
   }
   if (pools_.Supply().CommittedBytes() == 0) return std::nullopt;
   if (follow_up_) return CyclePlan{.policy = MovePolicy::kNone};

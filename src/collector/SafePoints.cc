@@ -116,12 +116,16 @@ void Collector::StepFully(Mutator& self, Address lowest,
   if (!in_cycle_ && !plan.has_value()) return lock.unlock();
   const double stretch = in_cycle_ ? pacer_.Stretch() : pacer_.StretchAtStart();
   const bool smallest = stress_.smallest_steps && time.has_value();
+  // With MEMORY_STRESS=all, steps of one unit would never finish a game's cycle, and so test
+  // nothing.
+  const bool varies = environment_stress_.smallest_steps && environment_stress_.always_collect;
+  const auto units = static_cast<std::uint64_t>(stretch) << (varies ? stats_.steps % 12 : 0);
   ++stats_.steps;
   if (stretch > 1 && time.has_value()) ++stats_.lengthened_steps;
   lock.unlock();
 
   const Seconds allowed = Allowed(time, stretch);
-  Budget budget = smallest ? Budget::Units(static_cast<std::uint64_t>(stretch))
+  Budget budget = smallest                          ? Budget::Units(units)
                   : allowed > std::chrono::hours(1) ? Budget::Unlimited()
                                                     : Budget::Until(After(start, allowed));
   turn.Pause("Step", start, lowest, [&] {

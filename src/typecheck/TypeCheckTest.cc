@@ -115,7 +115,10 @@ struct Counter final : Memory::Reflection::Tracer {
 
 }  // namespace Game
 
-using namespace Game;
+using Game::Button, Game::Counter, Game::Cursor, Game::Entity, Game::Forgetful, Game::Holder,
+    Game::HoldsForgetful, Game::Item, Game::Knight, Game::Locked, Game::Registered, Game::Timer,
+    Game::Unreflected;
+using Memory::ObjectPtr;
 
 template <>
 struct Memory::Testing<Knight> {

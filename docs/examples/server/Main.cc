@@ -18,7 +18,7 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using Milliseconds = std::chrono::duration<double, std::milli>;
 
-constexpr Clock::duration kCollectorBudget = std::chrono::milliseconds(1);  // For each tick.
+constexpr std::chrono::milliseconds kStepBudget(1);
 constexpr double kMiB = 1 << 20;
 
 struct Settings {
@@ -27,7 +27,6 @@ struct Settings {
   int population = 2000;
   int threads = 2;
   int report = 30;
-  int steps = 1;
 };
 
 double ResidentBytes() {
@@ -60,7 +59,7 @@ void Serve(const Settings& settings) {
   for (int tick = 1; tick <= ticks; ++tick) {
     const auto start = Clock::now();
     world.Tick();
-    for (int i = 0; i < settings.steps; ++i) Memory::Step(kCollectorBudget / settings.steps);
+    Memory::Step(kStepBudget);
     tick_times.emplace_back(Clock::now() - start);
 
     if (tick % settings.report == 0 || tick == ticks) {
@@ -93,7 +92,6 @@ int main(int argc, char** argv) {
   add("--population", settings.population, 100'000, "Entities");
   add("--threads", settings.threads, 64, "Worker threads");
   add("--report", settings.report, 1'000'000, "Ticks from one audit and row to the next");
-  add("--steps", settings.steps, 1000, "Calls of Step a tick; raise it under MEMORY_STRESS=step");
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

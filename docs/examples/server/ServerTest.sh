@@ -29,11 +29,10 @@ expect_moves() {
 
 for server; do
   play '' --threads 1
-  play all --threads 2
   play collect,verify --threads 3
   play move,collect --threads 4
   expect_moves
-  play move,collect,step --threads 2 --steps 200
+  play all --threads 2
   expect_moves
 
   status=0

@@ -27,6 +27,7 @@ struct Arguments {
   size_t rounds = 5;
   std::string scale = "small";
   std::string folder;
+  std::vector<std::string> only;
 };
 
 Validate::Options OptionsOf(const Arguments& arguments) {
@@ -36,7 +37,8 @@ Validate::Options OptionsOf(const Arguments& arguments) {
       .scale = arguments.scale,
       .findings = arguments.folder.empty() ? Copy::CacheFolder() / "findings"
                                            : std::filesystem::absolute(arguments.folder),
-      .trace = std::nullopt};
+      .trace = std::nullopt,
+      .only = arguments.only};
   if (!arguments.trace.empty()) options.trace = Models::ReadInput(arguments.trace).program;
   return options;
 }
@@ -61,6 +63,7 @@ ExitCode RunValidate(const Arguments& arguments, const Output& output) try {
       [&](const Validate::StageResult& stage) { output.Say(Describe(stage)); });
   output.Say(Describe(report));
   Json json = ToJson(report);
+  if (!change.ExpectedVerdict().empty()) json["expected_verdict"] = change.ExpectedVerdict();
   json.update({{"files", change.paths}, {"seed", arguments.seed}, {"seconds", seconds()}});
   output.Give(json);
   return ExitCodeOf(report);
@@ -85,6 +88,12 @@ Action DefineValidate(CLI::App& command) {
       ->type_name("REV");
   command.add_option("--trace", arguments->trace, "Only run this trace on the changed code")
       ->type_name("FILE");
+  command.add_option("--only", arguments->only, "Run only these stages, separated by commas")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::IsMember(
+          std::vector<std::string>(Validate::kStageNames.begin(), Validate::kStageNames.end())))
+      ->excludes("--trace");
   command.add_option("--time", arguments->time, "How long the properties and fuzzers search")
       ->type_name("TIME")
       ->capture_default_str();

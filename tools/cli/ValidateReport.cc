@@ -65,14 +65,8 @@ std::string DescribeFault(const Fault& fault) {
   return text + fmt::format("To reproduce it, in the project's root:\n  {}\n", fault.command);
 }
 
-Models::Tally Total(const Report& report) {
-  Models::Tally total;
-  for (const Validate::StageResult& stage : report.stages) total += stage.covered;
-  return total;
-}
-
 std::string DescribeNoFault(const Report& report) {
-  const Models::Tally total = Total(report);
+  const Models::Tally total = report.Covered();
   std::string text = "Verdict: no fault found.";
   if (total.Count("programs") != 0) {
     text += fmt::format(
@@ -117,8 +111,8 @@ std::string Describe(const Report& report) {
   for (const auto& [name, detail] : report.costs) text += fmt::format("  {}: {}\n", name, detail);
   if (report.fault) {
     text += DescribeFault(*report.fault);
-  } else if (!report.older_faults.empty()) {
-    text += DescribeFault(report.older_faults.front());
+  } else if (!report.doubts.empty()) {
+    text += DescribeFault(report.doubts.front());
   }
   if (!report.warnings.empty()) text += '\n';
   for (const std::string& warning : report.warnings) text += fmt::format("Warning: {}\n", warning);
@@ -127,19 +121,16 @@ std::string Describe(const Report& report) {
     return text + fmt::format("Verdict: unsafe. Found by {}: {}", report.fault->stage,
                               report.fault->summary);
   }
-  if (report.older_faults.empty()) return text + DescribeNoFault(report);
-  return text +
-         "Verdict: cannot tell. The unchanged code has the failure above too. It is not the "
-         "change's fault,\nbut it cut the search short. Fix it first.";
+  if (report.doubts.empty()) return text + DescribeNoFault(report);
+  text += "Verdict: cannot tell.";
+  for (const Fault& doubt : report.doubts)
+    text += fmt::format("\n  {}: {}", doubt.stage, doubt.summary);
+  return text;
 }
 
 Json ToJson(const Report& report) {
-  const ExitCode code = ExitCodeOf(report);
-  Json json = {{"verdict", code == ExitCode::kHeld      ? "no fault found"
-                           : code == ExitCode::kFinding ? "unsafe"
-                                                        : "cannot tell"},
-               {"warnings", report.warnings}};
-  for (const char* const list : {"stages", "older_findings", "costs", "measurements"}) {
+  Json json = {{"verdict", report.Verdict()}, {"warnings", report.warnings}};
+  for (const char* const list : {"stages", "doubts", "costs", "measurements"}) {
     json[list] = Json::array();
   }
   for (const Validate::StageResult& stage : report.stages) {
@@ -149,8 +140,7 @@ Json ToJson(const Report& report) {
                               {"counts", stage.covered.counts}});
   }
   if (report.fault) json["finding"] = FaultToJson(*report.fault);
-  for (const Fault& fault : report.older_faults)
-    json["older_findings"].push_back(FaultToJson(fault));
+  for (const Fault& fault : report.doubts) json["doubts"].push_back(FaultToJson(fault));
   for (const auto& [name, detail] : report.costs) {
     json["costs"].push_back({{"check", name}, {"detail", detail}});
   }
@@ -172,7 +162,7 @@ Json ToJson(const Report& report) {
 
 ExitCode ExitCodeOf(const Report& report) {
   if (report.fault) return ExitCode::kFinding;
-  return report.older_faults.empty() ? ExitCode::kHeld : ExitCode::kBadInput;
+  return report.doubts.empty() ? ExitCode::kHeld : ExitCode::kBadInput;
 }
 
 }  // namespace Cli

@@ -39,6 +39,10 @@ const char* PartOfTestBed(std::string_view path) {
   if (path.starts_with("models/") || path.starts_with("fuzz/") || path.starts_with("properties/")) {
     return "the search";
   }
+  if (path.starts_with("tools/validate/") || path.starts_with("tools/cli/") ||
+      path.starts_with("tools/copy/")) {
+    return "the command that gives this verdict";
+  }
   if (path.starts_with("bench/")) return "the benchmarks";
   const bool builds = path.ends_with("BUILD") || path.ends_with(".bzl") ||
                       path.ends_with(".bazelrc") || path == "tools/bazel";
@@ -62,7 +66,8 @@ Change FromBranch(const fs::path& checkout, const std::string& base) {
   const Copy::Reply fork = Copy::Ask(checkout, {"git", "merge-base", "--", base, "HEAD"});
   const std::string start = fork.exit_code == 0 ? Copy::Split(fork.output, '\n').at(0) : base;
   return {Copy::ReadRevision(checkout, start), Copy::ReadWorkingTree(checkout),
-          base == "HEAD" ? "the uncommitted changes" : "the changes since " + base};
+          base == "HEAD" ? "the uncommitted changes" : "the changes since " + base, "",
+          Copy::CommitOf(checkout, start)};
 }
 
 }  // namespace
@@ -91,6 +96,21 @@ std::set<std::string> Change::LibraryFiles(const std::string& extension) const {
     }
   }
   return files;
+}
+
+bool Change::TouchesCollector() const {
+  return std::ranges::any_of(paths, [](const std::string& path) {
+    return !IsTest(path) && (path.starts_with("src/collector/") || path.starts_with("src/heap/") ||
+                             path.starts_with("src/memory/"));
+  });
+}
+
+std::string Change::ExpectedVerdict() const {
+  constexpr std::string_view kLabel = "Expected verdict: ";
+  for (const std::string& line : Copy::Split(patch, '\n')) {
+    if (line.starts_with(kLabel)) return line.substr(0, line.find(';')).substr(kLabel.size());
+  }
+  return "";
 }
 
 std::vector<std::string> Change::Warnings() const {

@@ -17,13 +17,16 @@ struct Change {
   Copy::Tree after;
   std::string title;
   std::string patch = {};  // Empty if `after` is the working tree.
-  std::string base = {};   // The commit to which `patch` applies, if not the working tree.
+  std::string base = {};   // The commit that `before` is. Empty for the working tree.
   std::vector<std::string> paths = {};
 
   // The numbers in `after` of a file's new and changed lines.
   [[nodiscard]] std::set<size_t> NewLines(const std::string& path) const;
   // The changed files under src/, tests aside, that still exist and end in `extension`.
   [[nodiscard]] std::set<std::string> LibraryFiles(const std::string& extension) const;
+  [[nodiscard]] bool TouchesCollector() const;
+  // What follows "Expected verdict:" in the patch, up to any semicolon. Empty if it has none.
+  [[nodiscard]] std::string ExpectedVerdict() const;
   // One sentence for each part of the test-bed that the change touches, and so could weaken.
   [[nodiscard]] std::vector<std::string> Warnings() const;
 };

@@ -70,18 +70,22 @@ class Race {
     }
     if (before.exit_code != 0) {
       report_.warnings.push_back("The unchanged code fails the benchmark " + workload + '.');
-    } else if (after.exit_code == kTimedOut) {
-      report_.costs.push_back({"the benchmark " + workload, "it ran out of time"});
-    } else {
-      report_.fault = {"benchmarks", workload + " crashed or gave a wrong result",
-                       after.output + after.errors, std::nullopt,
-                       fmt::format("tools/bazel run --config=release {} -- {}", LabelOf(workload),
-                                   fmt::join(ArgumentsOf(workload), " "))};
+      return false;
     }
+    // The limit is many times what the unchanged code needs, and it has just kept within it.
+    const Fault fault = {
+        "benchmarks",
+        workload +
+            (after.exit_code == kTimedOut ? " does not end" : " crashed or gave a wrong result"),
+        after.output + after.errors};
+    outcome_ = Run(after_, workload).exit_code == 0 ? report_.Doubt(fault, kUnsteady)
+                                                    : report_.Blame(fault);
     return false;
   }
 
   [[nodiscard]] double Slowdown() const { return processor_ == 0 ? 1 : elapsed_ / processor_; }
+
+  [[nodiscard]] const std::string& Outcome() const { return outcome_; }
 
  private:
   static const char* LabelOf(const std::string& workload) {
@@ -125,6 +129,7 @@ class Race {
   Report& report_;
   std::filesystem::path before_;
   std::filesystem::path after_;
+  std::string outcome_ = "held";
   double elapsed_ = 0;
   double processor_ = 0;
 };
@@ -153,7 +158,7 @@ StageResult MeasureCosts(Workshop& workshop, size_t rounds, const std::string& s
         "memory figures, processor times less, and frame lengths least.",
         race.Slowdown()));
   }
-  if (report.fault) result.outcome = "unsafe";
+  result.outcome = race.Outcome();
   return result;
 }
 

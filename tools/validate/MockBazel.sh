@@ -11,12 +11,14 @@ trace() { printf "# Operations that held before the failure: 0\nversion 1\nbuild
 failure=${fault:-}
 case $TESTBED_WAIVE in *"${check:-footprint}"*) ;; *) failure=${cost:-$failure} ;; esac
 case ${0##*/} in
+  "${broken:-}") exit "$status" ;;
   replay_*) [ -z "$failure" ] || { trace "$failure"; exit 1; } ;;
   memory) echo "{\"cpu_s\": 1, \"peak_mb\": ${megabytes:-10}, \"pause_max_ms\": 1, \"resident_mb\": 1}" ;;
   barriers) echo "{\"benchmarks\": [{\"cpu_time\": 1}, {\"cpu_time\": 2}, {\"cpu_time\": 3}]}" ;;
   collector_fuzz | regressions_test) ;;
   *)
-    echo "count 7 programs" >"$TESTBED_TALLY"
+    printf "count 7 programs\ncount ${moved:-0} objects_moved\n" >"$TESTBED_TALLY"
+    [ -z "${once:-}" ] || ! mkdir "$once" || kill -KILL $$
     [ -z "$failure" ] || { trace "$failure" >"$TEST_UNDECLARED_OUTPUTS_DIR/found.trace"; exit 1; }
     ;;
 esac'

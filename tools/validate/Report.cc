@@ -25,6 +25,28 @@ double HalfRange(const std::vector<double>& values) {
 
 }  // namespace
 
+std::string Report::Blame(const Fault& found) {
+  fault = found;
+  return "unsafe";
+}
+
+std::string Report::Doubt(Fault found, const std::string& why) {
+  found.summary += "; " + why;
+  doubts.push_back(found);
+  return "in doubt";
+}
+
+const char* Report::Verdict() const {
+  if (fault) return "unsafe";
+  return doubts.empty() ? "no fault found" : "cannot tell";
+}
+
+Models::Tally Report::Covered() const {
+  Models::Tally total;
+  for (const StageResult& stage : stages) total += stage.covered;
+  return total;
+}
+
 double Comparison::Before() const { return Median(before); }
 double Comparison::After() const { return Median(after); }
 double Comparison::Change() const { return Share(After() - Before(), Before()); }

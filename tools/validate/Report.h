@@ -20,8 +20,8 @@ struct Fault {
   std::string summary;  // One line.
   std::string log = {};
   std::optional<Models::Finding> finding = {};  // If a program shows it.
-  std::string command = {};  // Otherwise, what shows it in a checkout that has the change.
-  std::string file = {};     // Where the trace or the log is saved.
+  std::string command = {};                     // What reproduces it.
+  std::string file = {};                        // Where the trace or the log is saved.
 };
 
 // A check of speed, pause or memory that the change fails.
@@ -32,7 +32,7 @@ struct FailedCostCheck {
 
 struct StageResult {
   std::string title;
-  std::string outcome;  // "held", "unsafe" or "failed before".
+  std::string outcome;  // "held", "unsafe" or "in doubt".
   double seconds = 0;   // Building included.
   Models::Tally covered = {};
 };
@@ -58,11 +58,21 @@ struct LineCoverage {
   std::map<std::string, std::set<size_t>> never_ran;
 };
 
+inline constexpr char kOlder[] = "the unchanged code fails in the same way";
+inline constexpr char kUnsteady[] = "it failed once and then held";
+
 struct Report {
+  // These two give the stage's outcome.
+  std::string Blame(const Fault& found);
+  std::string Doubt(Fault found, const std::string& why);
+
+  [[nodiscard]] const char* Verdict() const;
+  [[nodiscard]] Models::Tally Covered() const;
+
   std::vector<StageResult> stages;
   std::optional<Fault> fault;
-  // Failures of the search that the unchanged code shows too. Each cut its stage short.
-  std::vector<Fault> older_faults;
+  // Failures that cannot be blamed on the change, nor set aside. Each summary says why.
+  std::vector<Fault> doubts;
   std::vector<FailedCostCheck> costs;
   std::optional<LineCoverage> lines;
   std::vector<Comparison> comparisons;

@@ -82,10 +82,10 @@ Cli::Process Search::Prepare(Side side, const SearchStage& stage, const Task& ta
   return process;
 }
 
-bool Search::FailedBefore(const SearchStage& stage, Task task) try {
+bool Search::FailsAgain(Side side, const SearchStage& stage, Task task) try {
   task.job.folder = workshop_.GetScratch().NewFolder();
-  const Cli::Process process = Prepare(Side::kBefore, stage, task);
-  workshop_.Show(fmt::format("{}, on the unchanged code", stage.title));
+  const Cli::Process process = Prepare(side, stage, task);
+  workshop_.Show(fmt::format("{}, again", stage.title));
   return !Held(task.job, Cli::Run(process));
 } catch (const Copy::BuildError&) {
   return false;
@@ -105,40 +105,39 @@ std::string Search::Record(const std::string& stage, const Ruling& ruling) {
     return "cost";
   }
   const Fault fault{stage, finding.Kind() + ": " + finding.Difference(), finding.log, finding};
-  if (ruling.older) {
-    report_.older_faults.push_back(fault);
-    return "failed before";
-  }
-  report_.fault = fault;
-  return "unsafe";
+  return ruling.older ? report_.Doubt(fault, kOlder) : report_.Blame(fault);
 }
 
-std::string Search::Blame(const SearchStage& stage, const Task& task) {
+// A cost may hide a fault later in the same program. Gives "held" if the program does not fail.
+std::string Search::Settle(const std::string& stage, const Models::Program& program,
+                           const std::string& build) {
+  while (const std::optional<Ruling> ruling = Judge(workshop_, program, build, waivers_)) {
+    if (std::string outcome = Record(stage, *ruling); outcome != "cost") return outcome;
+  }
+  return "held";
+}
+
+std::string Search::Blame(const SearchStage& stage, const Task& task, const Waivers& ran_with) {
   const Cli::Job& job = task.job;
-  Fault fault{stage.title, fmt::format("{} failed in the {} build", stage.title, job.build),
-              job.Log()};
-  fault.command = job.stage == &kExploring ? "./testbed explore --bound quick" : "./testbed check";
+  Fault fault{stage.title, fmt::format("it failed in the {} build", job.build), job.Log()};
   if (const std::optional<Models::Program> program = ProgramLeftBy(job)) {
     fault.finding = Models::FromTrace(Models::ReadFile(job.Artifacts().front()));
     // Whatever interrupts the judging, the finding is then saved as it came.
     report_.fault = fault;
-    std::optional<Ruling> ruling;
+    std::string outcome;
     try {
-      ruling = Judge(workshop_, *program, job.build, waivers_);
-      fault.summary += "; its program held when it was replayed alone";
+      outcome = Settle(stage.title, *program, job.build);
     } catch (const std::runtime_error& error) {
-      fault.summary += "; its program could not be replayed";
       fault.log += error.what();
     }
-    report_.fault.reset();
-    if (ruling) return Record(stage.title, *ruling);
+    if (outcome != "unsafe") report_.fault.reset();
+    if (!outcome.empty() && (outcome != "held" || waivers_ != ran_with)) return outcome;
+    // Only the whole stage shows it.
+    fault.finding.reset();
   }
-  if (FailedBefore(stage, task)) {
-    report_.older_faults.push_back(fault);
-    return "failed before";
-  }
-  report_.fault = fault;
-  return "unsafe";
+  if (!FailsAgain(Side::kAfter, stage, task)) return report_.Doubt(fault, kUnsteady);
+  return FailsAgain(Side::kBefore, stage, task) ? report_.Doubt(fault, kOlder)
+                                                : report_.Blame(fault);
 }
 
 StageResult Search::Run(const SearchStage& stage) {
@@ -154,6 +153,7 @@ StageResult Search::Run(const SearchStage& stage) {
       Cli::RunAll(processes, options_.jobs, [&](size_t) { workshop_.Show(stage.title); });
 
   StageResult result{stage.title, "held"};
+  const Waivers ran_with = waivers_;
   for (const Task& task : tasks) {
     result.covered += task.job.Covered();
     if (Held(task.job, exit_codes[task.index])) {
@@ -165,19 +165,16 @@ StageResult Search::Run(const SearchStage& stage) {
         corpora_.push_back(task.job.folder / "corpus");
       continue;
     }
-    result.outcome = Blame(stage, task);
-    if (result.outcome == "cost") return Run(stage);
-    if (report_.fault) break;
+    if (std::string outcome = Blame(stage, task, ran_with); outcome != "held")
+      result.outcome = outcome;
+    if (report_.fault) return result;
   }
-  return result;
+  return waivers_ == ran_with || result.outcome != "held" ? result : Run(stage);
 }
 
 StageResult Search::Replay(const Models::Program& program, const std::string& build) {
-  StageResult result{fmt::format("the trace, {}", build), "held"};
-  if (const std::optional<Ruling> ruling = Judge(workshop_, program, build, waivers_)) {
-    result.outcome = Record(result.title, *ruling);
-  }
-  return result.outcome == "cost" ? Replay(program, build) : result;
+  const std::string title = "the trace, " + build;
+  return {title, Settle(title, program, build)};
 }
 
 }  // namespace Validate

@@ -52,8 +52,10 @@ class Search {
 
   [[nodiscard]] size_t TaskCount(const SearchStage& stage) const;
   Cli::Process Prepare(Side side, const SearchStage& stage, const Task& task);
-  bool FailedBefore(const SearchStage& stage, Task task);
-  std::string Blame(const SearchStage& stage, const Task& task);
+  bool FailsAgain(Side side, const SearchStage& stage, Task task);
+  std::string Blame(const SearchStage& stage, const Task& task, const Waivers& ran_with);
+  std::string Settle(const std::string& stage, const Models::Program& program,
+                     const std::string& build);
   std::string Record(const std::string& stage, const Ruling& ruling);
 
   Workshop& workshop_;

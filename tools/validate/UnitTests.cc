@@ -19,6 +19,10 @@ using Logs = std::map<std::string, std::string>;
 
 std::vector<std::string> PatternsFor(const Change& change) {
   std::set<std::string> patterns = {"//src/..."};
+  if (change.after.contains("fuzz/stress/BUILD") && change.TouchesCollector()) {
+    patterns.insert({"//fuzz/stress:tsan_test_checked", "//fuzz/stress:tsan_test_unchecked",
+                     "//properties/handshake:quick_test"});
+  }
   for (const std::string& path : change.paths) {
     if (path.starts_with("src/") || path.ends_with(".md")) continue;
     fs::path package = fs::path(path).parent_path();
@@ -49,7 +53,7 @@ Copy::BuildOptions OptionsFor(const Change& change, const Waivers& waivers,
 
 // Runs the programs that failed on another side's code.
 Logs Compare(Workshop& workshop, Side side, const Logs& failed, const Copy::BuildOptions& options) {
-  workshop.Show("the failed tests, without the change");
+  workshop.Show("running the failed tests again");
   std::vector<std::string> labels;
   for (const auto& [label, log] : failed) labels.push_back(label);
   try {
@@ -109,6 +113,7 @@ class UnitTests {
     result_.covered.counts["test programs"] = copy.TestCount();
     if (failed.empty()) return;
 
+    const Logs again = Compare(workshop_, Side::kAfter, failed, options);
     const Logs before = Compare(workshop_, Side::kBefore, failed, options);
     // Only once the search has shown, on its own, that objects stay where they are.
     const bool unmoving = waivers_.contains(
@@ -117,25 +122,29 @@ class UnitTests {
     for (const auto& [label, log] : failed) {
       for (const TestFailure& failure : FailuresIn(log)) {
         const std::string name = failure.name.empty() ? label : failure.name;
-        const Fault fault = {result_.title, name + " failed", PartOfLog(log, failure), std::nullopt,
-                             "tools/bazel test " + label};
-        const auto cost = std::ranges::find(CostTests(), name, &CostTest::name);
+        const Fault fault = {result_.title, name + " failed", PartOfLog(log, failure)};
+        const CostTest* const cost = failure.crashed ? nullptr : AsCost(name, fault.log);
         if (Shows(before, label, failure)) {
-          if (older_.insert(name).second && failure.name.empty()) {
-            report_.older_faults.push_back(fault);
-            result_.outcome = "failed before";
-          }
-        } else if (cost != CostTests().end() && !failure.crashed) {
+          if (older_.insert(name).second && failure.name.empty()) Doubt(fault, kOlder);
+        } else if (cost != nullptr) {
           costs_[name] = cost->asserts;
-        } else if (Shows(unmoved, label, failure) && !failure.name.empty()) {
+        } else if (!Shows(again, label, failure)) {
+          Doubt(fault, kUnsteady);
+        } else if (!Shows(unmoved, label, failure) || failure.name.empty()) {
+          faults_.insert(name);
+          if (!report_.fault) report_.Blame(fault);
+        } else if (report_.Covered().Count("objects_moved") == 0) {
           need_moving_.insert(name);
         } else {
-          faults_.insert(name);
-          if (!report_.fault) report_.fault = fault;
+          Doubt(fault, "it needs an object to move, and this collector moves some but not others");
         }
         if (failure.crashed && !failure.name.empty()) left_out_.insert(name);
       }
     }
+  }
+
+  void Doubt(const Fault& fault, const std::string& why) {
+    if (doubted_.insert(fault.summary).second) result_.outcome = report_.Doubt(fault, why);
   }
 
   Workshop& workshop_;
@@ -143,6 +152,7 @@ class UnitTests {
   Report& report_;
   StageResult result_ = {"unit tests", "held"};
   std::map<std::string, std::string_view> costs_;
+  std::set<std::string> doubted_;
   std::set<std::string> faults_;
   std::set<std::string> left_out_;
   std::set<std::string> need_moving_;

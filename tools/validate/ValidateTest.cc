@@ -129,6 +129,9 @@ TEST_F(Validate, ATestThatNeedsMovingIsExcusedOnlyIfNothingMoves) {
   EXPECT_THAT(result.output, HasSubstr("1 unit tests that need an object to move"));
   EXPECT_EQ(Run({PatchAdding(unmoving + FailingTest("A.Other"))}).exit_code, 1);
   EXPECT_EQ(Run({PatchAdding(FailingTest("A.Moves"))}).exit_code, 1);
+  EXPECT_THAT(
+      Run({PatchAdding(unmoving + "moved=1 " + FailingTest("A.Moves")), "--rounds=0"}).output,
+      ContainsRegex("cannot tell.*moves some but not others"));
 }
 
 TEST_F(Validate, AnyOtherTestOrACrashInATestOfCostIsUnsafe) {
@@ -137,8 +140,32 @@ TEST_F(Validate, AnyOtherTestOrACrashInATestOfCostIsUnsafe) {
         FailingTest(kCostTest) + "'ERROR: LeakSanitizer'", std::string("test_log=early")}) {
     const Result result = Run({PatchAdding(lines)});
     EXPECT_EQ(result.exit_code, 1) << lines;
-    EXPECT_THAT(result.output, HasSubstr("&& tools/bazel test //src:test")) << lines;
+    EXPECT_THAT(result.output, HasSubstr(".patch' --only unit")) << lines;
   }
+}
+
+TEST_F(Validate, AnAssertionOfSafetyInATestOfCostIsUnsafe) {
+  const std::string lines = "test_log='[ RUN      ] " + std::string(kCostTest) +
+                            "\\nValue of: result.ok\\n[  FAILED  ] " + kCostTest + "'";
+  EXPECT_EQ(Run({PatchAdding(lines), "--only=unit"}).exit_code, 1);
+}
+
+TEST_F(Validate, AFailureWithNoTraceMustRepeat) {
+  const Result result = Run({PatchAdding("once=" + (folder_ / "once").native()), "--only=fuzzing"});
+  EXPECT_EQ(result.exit_code, 2);
+  EXPECT_THAT(result.output, ContainsRegex("Only some stages ran.*failed once and then held"));
+  EXPECT_EQ(Run({PatchAdding("broken=fuzzer_checked status=9"), "--only=fuzzing"}).exit_code, 1);
+  EXPECT_THAT(Run({PatchAdding("broken=memory status=124"), "--only=benchmarks"}).output,
+              HasSubstr("unsafe. Found by benchmarks: binary-trees does not end"));
+}
+
+TEST_F(Validate, SaysWhenAPatchExpectsAnotherVerdict) {
+  const std::string patch = Models::ReadFile(PatchAdding("a=1"));
+  const auto run = [&](const std::string& verdict) {
+    return Run({Write("design", "Expected verdict: " + verdict + "\n\n" + patch), "--only=unit"});
+  };
+  EXPECT_THAT(run("unsafe").output, HasSubstr("expects another verdict: unsafe"));
+  EXPECT_THAT(run("no fault found; slower").output, Not(HasSubstr("expects")));
 }
 
 TEST_F(Validate, TakesUncommittedFilesAndBranchesAndWarnsOfWeakenedChecks) {

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <chrono>
+#include <stdexcept>
 #include <system_error>
 
-#include "models/harness/Costs.h"
 #include "models/runner/Files.h"
 #include "tools/cli/ReplayJob.h"
 #include "tools/copy/Patch.h"
@@ -46,43 +46,37 @@ std::vector<SearchStage> SearchStages(const Change& change) {
   return stages;
 }
 
+std::string NameOfStage(const std::string& title) {
+  return title.substr(0, title.find_first_of(", "));
+}
+
 std::string Stamp(const std::string& text) {
   return fmt::format("{:08x}", static_cast<uint32_t>(std::hash<std::string>()(text)));
 }
 
-// The user's checkout lacks a patch, so the commands name a copy of it that is saved as well.
-void Save(const Change& change, bool needs_change, const Waivers& waivers, const fs::path& folder,
-          Fault& fault) {
+// The command names a saved copy of the change, so that it outlasts further edits.
+void Save(const Change& change, const Options& options, Fault& fault) {
+  const fs::path& folder = options.findings;
   fs::create_directories(folder);
-  fs::path log = folder / fmt::format("failure-{}.log", Stamp(fault.summary + fault.log));
-  fault.file = log;
-  if (fault.finding) {
-    fault.file = Models::SaveFinding(*fault.finding, folder);
-    fault.command = Models::ReplayCommand(fault.file);
-    if (!waivers.empty()) {
-      fault.command =
-          fmt::format("{}={} {}", Models::kWaiverVariable, ToText(waivers), fault.command);
-    }
-    log = fs::path(fault.file).replace_extension(".log");
-  }
-  Models::WriteFile(log, fault.log);
-  if (!needs_change || change.patch.empty()) return;
   const std::string diff = Copy::Diff(change.before, change.after, 3);
   const fs::path patch = folder / fmt::format("change-{}.patch", Stamp(diff));
   Models::WriteFile(patch, diff);
+  fault.command = "./testbed validate " + QuoteForShell(patch.native());
+  if (!change.base.empty()) fault.command += " --base " + change.base;
   if (fault.finding) {
-    fault.command = fmt::format("./testbed validate {}{} --trace {}", QuoteForShell(patch.native()),
-                                change.base.empty() ? "" : " --base " + QuoteForShell(change.base),
-                                QuoteForShell(fault.file));
+    fault.file = Models::SaveFinding(*fault.finding, folder);
+    fault.command += " --trace " + QuoteForShell(fault.file);
   } else {
-    fault.command = fmt::format("git apply {} && {}", QuoteForShell(patch.native()), fault.command);
+    fault.file = folder / fmt::format("failure-{}.log", Stamp(fault.summary + fault.log));
+    fault.command +=
+        fmt::format(" --only {} --seed {}", NameOfStage(fault.stage), options.search.seed);
   }
+  Models::WriteFile(fs::path(fault.file).replace_extension(".log"), fault.log);
 }
 
-void SaveAll(const Change& change, const Waivers& waivers, const fs::path& folder,
-             Report& report) try {
-  if (report.fault) Save(change, true, waivers, folder, *report.fault);
-  for (Fault& fault : report.older_faults) Save(change, false, waivers, folder, fault);
+void SaveAll(const Change& change, const Options& options, Report& report) try {
+  if (report.fault) Save(change, options, *report.fault);
+  for (Fault& fault : report.doubts) Save(change, options, fault);
 } catch (const std::system_error& error) {
   report.warnings.push_back(fmt::format("The finding was not saved: {}", error.what()));
 }
@@ -97,8 +91,9 @@ Report Run(const Change& change, const Options& options, const Progress& progres
   Search search(workshop, options.search, report);
 
   // The first fault ends the run.
-  const auto stage = [&](const std::function<StageResult()>& run) {
+  const auto stage = [&](const std::string& title, const std::function<StageResult()>& run) {
     if (report.fault) return;
+    if (!options.only.empty() && std::ranges::count(options.only, NameOfStage(title)) == 0) return;
     const Clock::time_point start = Clock::now();
     StageResult result = run();
     result.seconds = std::chrono::duration<double>(Clock::now() - start).count();
@@ -115,27 +110,39 @@ Report Run(const Change& change, const Options& options, const Progress& progres
   try {
     if (options.trace) {
       for (const std::string& build : Cli::BuildsFor("the trace", *options.trace, "")) {
-        stage([&] { return search.Replay(*options.trace, build); });
+        stage("", [&] { return search.Replay(*options.trace, build); });
       }
     } else {
-      for (const SearchStage& part : SearchStages(change)) stage([&] { return search.Run(part); });
-      stage([&] { return RunUnitTests(workshop, search.GetWaivers(), report); });
-      stage(measure_lines);
+      for (const SearchStage& part : SearchStages(change))
+        stage(part.title, [&] { return search.Run(part); });
+      stage("unit", [&] { return RunUnitTests(workshop, search.GetWaivers(), report); });
+      stage("changed", measure_lines);
       if (options.rounds != 0) {
-        stage([&] { return MeasureCosts(workshop, options.rounds, options.scale, report); });
+        stage("benchmarks",
+              [&] { return MeasureCosts(workshop, options.rounds, options.scale, report); });
       }
     }
   } catch (const Cli::Interrupted&) {
-    SaveAll(change, search.GetWaivers(), options.findings, report);
+    SaveAll(change, options, report);
     if (report.fault) fmt::print(stderr, "\nA finding, not yet judged: {}\n", report.fault->file);
     throw;
+  }
+  if (report.stages.empty())
+    throw std::runtime_error("no stage that was asked for applies to this change");
+  if (!options.only.empty() && !report.fault) {
+    report.warnings.push_back(
+        fmt::format("Only some stages ran: {}.", fmt::join(options.only, ", ")));
+  }
+  if (const std::string expected = change.ExpectedVerdict();
+      !expected.empty() && expected != report.Verdict()) {
+    report.warnings.push_back(fmt::format("The patch expects another verdict: {}.", expected));
   }
   if (!workshop.FilesWithWarnings().empty()) {
     report.warnings.push_back(
         fmt::format("The compiler warns, which the project's own build takes as an error: {}",
                     fmt::join(workshop.FilesWithWarnings(), ", ")));
   }
-  SaveAll(change, search.GetWaivers(), options.findings, report);
+  SaveAll(change, options, report);
   return report;
 }
 

@@ -77,6 +77,10 @@ std::string DescribeScore(const Score& score) {
     const Hunt& hunt = score.engines.at(engine);
     row += fmt::format(kComparison, hunt.Caught() ? Seconds(hunt.seconds) : "missed");
   }
+  if (std::ranges::any_of(score.seeds, &Hunt::fails_unchanged_code)) {
+    return row + "  THE UNCHANGED CODE FAILS TOO; run ./testbed check";
+  }
+  if (score.by_scene) row += "  (a scene)";
   if (summary.caught != summary.runs) return row + "  ESCAPED";
   if (score.trace == "missing") return row + "  its trace is missing; use --save-traces";
   if (score.trace == "holds") return row + "  its trace no longer fails; use --save-traces";
@@ -103,6 +107,7 @@ std::string DescribeTotals(std::span<const Score> scores) {
 
 Json ToJson(const Hunt& hunt) {
   return {{"oracle", hunt.Caught() ? Json(hunt.oracle) : Json()},
+          {"fails_unchanged_code", hunt.fails_unchanged_code},
           {"seconds", hunt.seconds},
           {"programs", hunt.programs}};
 }
@@ -117,6 +122,7 @@ Json ToJson(std::span<const Score> scores) {
   for (const Score& score : scores) {
     Json entry = {{"name", score.name},
                   {"operations", score.minimized ? Json(*score.minimized) : Json()},
+                  {"by_scene", score.by_scene},
                   {"trace", score.trace}};
     for (const Hunt& hunt : score.seeds) entry["seeds"].push_back(ToJson(hunt));
     for (const auto& [engine, hunt] : score.engines) entry["engines"][engine] = ToJson(hunt);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "tools/cli/FaultsReport.h"
@@ -22,9 +23,11 @@ using Faults::Target;
 
 constexpr std::chrono::milliseconds kControlLimit = std::chrono::seconds(3);
 
+using Hunters = std::map<Target, Hunter>;
+
 // Whatever fails on unchanged code would seem to catch every fault.
 bool UnchangedCodeHolds(Copy::Folder& copy, const Copy::Tree& tree, const std::set<Target>& targets,
-                        const Plan& plan, const Output& output) {
+                        const Plan& plan, const Output& output, Hunters& unchanged) {
   output.Say("Building the unchanged code in a copy. The first time takes minutes.");
   std::vector<Faults::Search> searches;
   for (const char* const engine : Faults::kEngines) {
@@ -34,7 +37,7 @@ bool UnchangedCodeHolds(Copy::Folder& copy, const Copy::Tree& tree, const std::s
   uint64_t programs = 0;
   for (const Target target : targets) {
     ShowProgress("Checking the unchanged code");
-    Hunter hunter(copy, tree, target);
+    Hunter& hunter = unchanged.try_emplace(target, copy, tree, target).first->second;
     for (const Hunt& hunt : hunter.Run(searches, plan.jobs)) {
       programs += hunt.programs;
       if (!hunt.Caught()) continue;
@@ -86,7 +89,8 @@ ExitCode RunFaults(const fs::path& root, std::span<const Fault> faults, const Pl
   }
   if (!errors.empty()) return output.Refuse(errors);
   Copy::Folder copy("faults");
-  if (!UnchangedCodeHolds(copy, tree, targets, plan, output)) return ExitCode::kFinding;
+  Hunters unchanged;
+  if (!UnchangedCodeHolds(copy, tree, targets, plan, output, unchanged)) return ExitCode::kFinding;
 
   output.Say(ScoreHeading(plan));
   std::vector<Faults::Score> scores;
@@ -95,7 +99,7 @@ ExitCode RunFaults(const fs::path& root, std::span<const Fault> faults, const Pl
         fmt::format("{} of {}: {}", &fault - faults.data() + 1, faults.size(), fault.name));
     try {
       Hunter hunter(copy, Copy::Patched(tree, fault.patch), fault.target);
-      scores.push_back(ScoreFault(hunter, fault, plan));
+      scores.push_back(ScoreFault(hunter, unchanged.at(fault.target), fault, plan));
       output.Say(DescribeScore(scores.back()));
     } catch (const Copy::BuildError& error) {
       errors.push_back(fmt::format("{} does not compile:\n{}", fault.name, error.what()));
@@ -115,12 +119,14 @@ ExitCode RunMutants(const fs::path& root, size_t count, const Plan& plan, const 
   Copy::Folder copy("faults");
   // The checked build has all the code of the other, and more.
   const std::set<Target> targets = {{false, true}, {true, true}};
-  if (!UnchangedCodeHolds(copy, tree, targets, plan, output)) return ExitCode::kFinding;
+  Hunters unchanged;
+  if (!UnchangedCodeHolds(copy, tree, targets, plan, output, unchanged)) return ExitCode::kFinding;
 
   const std::vector<Faults::Mutant> mutants = Faults::ShuffledMutants(tree, plan.first_seed);
   const Faults::Search search = {Faults::kLibFuzzer, plan.first_seed, plan.limit};
   Json results = Json::array();
   size_t caught = 0;
+  size_t fuzzed = 0;
   for (size_t i = 0; i < mutants.size() && results.size() < count; ++i) {
     const Faults::Mutant& mutant = mutants[i];
     const std::string where = fmt::format("{}:{}", mutant.path, mutant.line);
@@ -133,6 +139,8 @@ ExitCode RunMutants(const fs::path& root, size_t count, const Plan& plan, const 
       continue;
     }
     Hunt hunt = hunter->Run({&search, 1}, 1).front();
+    unchanged.at(target).Confirm(hunt);
+    fuzzed += hunt.Caught() ? 1 : 0;
     if (!hunt.Caught() && !target.allocator) {
       if (const auto trace = hunter->Replay(Regressions(root))) hunt.oracle = trace->filename();
     }
@@ -144,11 +152,17 @@ ExitCode RunMutants(const fs::path& root, size_t count, const Plan& plan, const 
         {{"where", where}, {"original", mutant.original}, {"changed", mutant.changed}});
     results.back().update(ToJson(hunt));
   }
-  output.Say(fmt::format("\nCaught {} of {} mutants, drawn from {} with --seed {}.", caught,
-                         results.size(), mutants.size(), plan.first_seed));
+  output.Say(fmt::format(
+      "\nCaught {} of {} mutants: {} by fuzzing, {} by a regression. They were "
+      "drawn from {} with --seed {}.",
+      caught, results.size(), fuzzed, caught - fuzzed, mutants.size(), plan.first_seed));
   if (caught != results.size()) output.Say("A survivor is a gap only if it changes behaviour.");
   return Conclude(caught == results.size(),
-                  {{"seed", plan.first_seed}, {"caught", caught}, {"mutants", results}}, output);
+                  {{"seed", plan.first_seed},
+                   {"caught", caught},
+                   {"caught_by_fuzzing", fuzzed},
+                   {"mutants", results}},
+                  output);
 }
 
 }  // namespace Cli

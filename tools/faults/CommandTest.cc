@@ -13,15 +13,16 @@ using testing::HasSubstr;
 // `broken`.
 constexpr char kBazel[] = R"script(#!/bin/sh
 for label; do :; done
-! grep -q -e syntax -e 'if (!' src/A.cc || { echo 'src/A.cc:1: error: no' >&2; exit 1; }
+! grep -q -e syntax -e 'if (!' src/heap/A.cc || { echo 'src/heap/A.cc:1: error: no' >&2; exit 1; }
 folder=bazel-out/k8-fastbuild-asan/bin/tools/faults/hunter
 mkdir -p $folder
-{ echo '#!/bin/sh'; echo "code='$(cat src/A.cc)'"; cat tools/hunter; } >"$folder/${label#*:}"
+{ echo '#!/bin/sh'; echo "code='$(cat src/heap/A.cc)'"; cat tools/hunter; } >"$folder/${label#*:}"
 chmod +x "$folder/${label#*:}"
 )script";
 constexpr char kHunter[] = R"(case $1:$code in
   shrink:*) printf '3\nversion 1\n' ;;
   replay:*loud*) printf %s "$2" ;;
+  replay:*flaky*) printf %s "$2" ;;
   replay:*) ;;
   *:*broken* | *:*false* | libfuzzer:*loud* | rapidcheck:*loud*) echo "${2}0 0.$2 graph" ;;
   *) echo '999 60' ;;
@@ -31,10 +32,10 @@ esac
 class FaultsCommand : public Cli::Fixture {
  protected:
   FaultsCommand() {
-    for (const char* const folder : {"src", "tools", "models/faults", "fuzz/regressions"}) {
+    for (const char* const folder : {"src/heap", "tools", "models/faults", "fuzz/regressions"}) {
       fs::create_directories(root_ / folder);
     }
-    Put("src/A.cc", "void F() {\n  if (ready) Work(item);\n}\n");
+    Put("src/heap/A.cc", "void F() {\n  if (ready) Work(item);\n}\n");
     Put("tools/hunter", kHunter);
     Put("tools/bazel", kBazel);
     fs::permissions(root_ / "tools/bazel", fs::perms::owner_all);
@@ -46,7 +47,8 @@ class FaultsCommand : public Cli::Fixture {
   }
   void Plant(const std::string& name) {
     Put("models/faults/" + name + ".patch",
-        "It is wrong.\n\nKind: moving\nBuild: checked\n\n--- a/src/A.cc\n+++ b/src/A.cc\n@@ -2 +2 "
+        "It is wrong.\n\nKind: moving\nBuild: checked\n\n--- a/src/heap/A.cc\n+++ "
+        "b/src/heap/A.cc\n@@ -2 +2 "
         "@@\n"
         "-  if (ready) Work(item);\n+  if (ready) Work(item, " +
             name + ");\n");
@@ -80,16 +82,24 @@ TEST_F(FaultsCommand, AnEscapeIsAFinding) {
 }
 
 TEST_F(FaultsCommand, ScoresNothingIfUnchangedCodeFails) {
-  Put("src/A.cc", "broken\n  if (ready) Work(item);\n");
+  Put("src/heap/A.cc", "broken\n  if (ready) Work(item);\n");
   const Result result = Faults({});
   EXPECT_EQ(result.exit_code, 1);
   EXPECT_THAT(result.output, HasSubstr("The unchanged code fails"));
   EXPECT_THAT(result.output, testing::Not(HasSubstr("Caught")));
 }
 
+TEST_F(FaultsCommand, AnInputThatFailsUnchangedCodeTooIsNoCatch) {
+  Put("src/heap/A.cc", "flaky\n  if (ready) Work(item);\n");
+  const Result result = Faults({});
+  EXPECT_EQ(result.exit_code, 1);
+  EXPECT_THAT(result.output, HasSubstr("Caught 0 of 5 runs"));
+  EXPECT_THAT(result.output, HasSubstr("THE UNCHANGED CODE FAILS TOO"));
+}
+
 TEST_F(FaultsCommand, NamesTheCauseOfBadInput) {
   Plant("syntax");
-  Put("models/faults/bare.patch", "--- a/src/A.cc\n+++ b/src/A.cc\n");
+  Put("models/faults/bare.patch", "--- a/src/heap/A.cc\n+++ b/src/heap/A.cc\n");
   for (const auto& [name, cause] :
        {std::pair("syntax", "error: no"), std::pair("bare", "Kind: WORD"),
         std::pair("nothing", "no fault is named")}) {
@@ -100,16 +110,16 @@ TEST_F(FaultsCommand, NamesTheCauseOfBadInput) {
 }
 
 TEST_F(FaultsCommand, RefreshMendsAStalePatch) {
-  Put("src/A.cc", "void F() {\n  if (ready) Work(items);\n}\n");
+  Put("src/heap/A.cc", "void F() {\n  if (ready) Work(items);\n}\n");
   EXPECT_THAT(Faults({}).errors, HasSubstr("--refresh"));
   EXPECT_EQ(Faults({"--refresh"}).exit_code, 0);
   EXPECT_THAT(Models::ReadFile(root_ / "models/faults/loud.patch"), HasSubstr("Work(items, loud)"));
-  Put("src/A.cc", "\n");
+  Put("src/heap/A.cc", "\n");
   EXPECT_EQ(Faults({"--refresh"}).exit_code, 1);
 }
 
 TEST_F(FaultsCommand, MutantsThatDoNotCompileDoNotCount) {
-  Put("src/A.cc", "void F() {\n  if (a + b) Work();\n}\n");
+  Put("src/heap/A.cc", "void F() {\n  if (a + b) Work();\n}\n");
   const Result result = Faults({"--mutants", "5"});
   EXPECT_EQ(result.exit_code, 1) << result.errors;
   EXPECT_THAT(result.output, HasSubstr("Caught 1 of 2 mutants"));

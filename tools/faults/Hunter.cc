@@ -27,7 +27,9 @@ Hunter::Hunter(Copy::Folder& copy, const Copy::Tree& tree, Target target) {
                   target.checked ? "checked" : "unchecked");
   copy.Sync(tree);
   copy.Build({label});
-  program_ = copy.PathOf(label);
+  // The next build replaces the original.
+  program_ = scratch_.NewFolder() / "hunter";
+  fs::copy_file(copy.PathOf(label), program_);
 }
 
 Cli::Process Hunter::Prepare(std::vector<std::string> arguments) {
@@ -66,6 +68,11 @@ std::vector<Hunt> Hunter::Run(std::span<const Search> searches, size_t jobs) {
     hunt.input = processes[i].directory / "input";
   }
   return hunts;
+}
+
+void Hunter::Confirm(Hunt& hunt) {
+  hunt.fails_unchanged_code = hunt.Caught() && Replay({&hunt.input, 1});
+  if (hunt.fails_unchanged_code) hunt.oracle.clear();
 }
 
 std::optional<Shrunk> Hunter::Shrink(const fs::path& input) {

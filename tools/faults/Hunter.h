@@ -30,7 +30,8 @@ struct Hunt {
 
   std::string oracle;  // Or another kind of failure.
   uint64_t programs = 0;
-  double seconds = 0;           // Of processor time, start-up included.
+  double seconds = 0;  // Of processor time, start-up included.
+  bool fails_unchanged_code = false;
   std::filesystem::path input;  // The last program that ran, as bytes.
 };
 
@@ -39,7 +40,7 @@ struct Shrunk {
   std::string contents;
 };
 
-// Serves until the copy's next build. Each function throws if the program gives no answer.
+// Each function throws if the program gives no answer.
 class Hunter {
  public:
   // Throws Copy::BuildError.
@@ -47,6 +48,8 @@ class Hunter {
 
   // Each starts with no corpus.
   std::vector<Hunt> Run(std::span<const Search> searches, size_t jobs);
+  // For the hunter of unchanged code: takes back a catch whose input fails here too.
+  void Confirm(Hunt& hunt);
   // Gives nothing if the input holds when run alone.
   std::optional<Shrunk> Shrink(const std::filesystem::path& input);
   // The first of the files that fails.

@@ -17,8 +17,9 @@ constexpr std::pair<std::string_view, std::string_view> kSwaps[] = {
     {" + ", " - "},  {" += ", " -= "}, {"true", "false"}, {"std::min", "std::max"}};
 
 bool IsLibrarySource(const std::string& path) {
-  static const std::regex apart(R"(Test\.cc|\.refused\.|/testing/|/Verifier\.|/Inspector\.)");
-  return path.starts_with("src/") && path.ends_with(".cc") && !std::regex_search(path, apart);
+  static const std::regex library(R"(src/(allocator|collector|heap|memory|reflection)/\w+\.cc)");
+  static const std::regex apart(R"(Test\.cc|/(GlobalNew|Inspector|Verifier)\.)");
+  return std::regex_match(path, library) && !std::regex_search(path, apart);
 }
 
 std::string WithoutComment(const std::string& line) {

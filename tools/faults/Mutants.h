@@ -21,7 +21,8 @@ struct Mutant {
 };
 
 // Every mutant of the library's .cc files, in an order that the seed decides. Some do not compile.
-// The verifier and the Inspector are left alone, since they are part of the test-bed.
+// Left alone are the verifier and the Inspector, which are part of the test-bed, and what no hunter
+// links.
 std::vector<Mutant> ShuffledMutants(const Copy::Tree& tree, uint64_t seed);
 
 Copy::Tree Mutated(Copy::Tree tree, const Mutant& mutant);

@@ -18,6 +18,7 @@ TEST(Mutants, ChangeCodeAndNothingElse) {
   const Copy::Tree tree = {{"src/heap/A.cc", {kCode}},
                            {"src/heap/ATest.cc", {kCode}},
                            {"src/collector/Verifier.cc", {kCode}},
+                           {"src/typecheck/A.cc", {kCode}},
                            {"models/A.cc", {kCode}}};
   std::vector<std::string> lines;
   for (const Mutant& mutant : ShuffledMutants(tree, 1)) {
@@ -32,7 +33,7 @@ TEST(Mutants, ChangeCodeAndNothingElse) {
 }
 
 TEST(Mutants, TheSeedDecidesTheOrder) {
-  const Copy::Tree tree = {{"src/A.cc", {kCode}}, {"src/B.cc", {kCode}}};
+  const Copy::Tree tree = {{"src/heap/A.cc", {kCode}}, {"src/heap/B.cc", {kCode}}};
   EXPECT_EQ(ShuffledMutants(tree, 1), ShuffledMutants(tree, 1));
   EXPECT_NE(ShuffledMutants(tree, 1), ShuffledMutants(tree, 2));
 }

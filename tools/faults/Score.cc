@@ -18,7 +18,7 @@ std::string JudgeTrace(Hunter& hunter, const Fault& fault, const std::optional<S
 
 }  // namespace
 
-Score ScoreFault(Hunter& hunter, const Fault& fault, const Plan& plan) {
+Score ScoreFault(Hunter& hunter, Hunter& unchanged, const Fault& fault, const Plan& plan) {
   std::vector<Search> searches;
   for (uint32_t i = 0; i < plan.seeds; ++i) {
     searches.push_back({kLibFuzzer, plan.first_seed + i, plan.limit});
@@ -28,7 +28,8 @@ Score ScoreFault(Hunter& hunter, const Fault& fault, const Plan& plan) {
       searches.push_back({engine, plan.first_seed, *plan.comparison_limit});
     }
   }
-  const std::vector<Hunt> hunts = hunter.Run(searches, plan.jobs);
+  std::vector<Hunt> hunts = hunter.Run(searches, plan.jobs);
+  for (Hunt& hunt : hunts) unchanged.Confirm(hunt);
 
   Score score;
   score.name = fault.name;
@@ -45,6 +46,7 @@ Score ScoreFault(Hunter& hunter, const Fault& fault, const Plan& plan) {
     if (hunt.Caught() && !shrunk) shrunk = hunter.Shrink(hunt.input);
   }
   if (shrunk) score.minimized = shrunk->operations;
+  score.by_scene = shrunk && shrunk->contents.find("\nscene ") != std::string::npos;
   score.trace = JudgeTrace(hunter, fault, shrunk, plan.save_traces);
   return score;
 }

@@ -29,11 +29,12 @@ struct Score {
   std::vector<Hunt> seeds;              // By libFuzzer.
   std::map<std::string, Hunt> engines;  // On the first seed.
   std::optional<size_t> minimized;      // Operations, from the first seed that caught it.
+  bool by_scene = false;                // What that minimised to holds a scene.
   std::string trace;                    // "fails", "saved", "holds" or "missing".
 };
 
 // `hunter` has the fault built in.
-Score ScoreFault(Hunter& hunter, const Fault& fault, const Plan& plan);
+Score ScoreFault(Hunter& hunter, Hunter& unchanged, const Fault& fault, const Plan& plan);
 
 // Of some hunts. The times and programs are those of the hunts that caught their fault.
 struct Summary {

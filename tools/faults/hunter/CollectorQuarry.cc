@@ -37,8 +37,9 @@ void Stress(Models::Random& random) {
 }
 
 bool Fails(const std::filesystem::path& file) {
-  return Models::ReplayInChild(Models::ReadInput(file).program, Models::Detail::kKindOnly, true)
-      .has_value();
+  const Program program = Models::ReadInput(file, file.extension() != ".trace").program;
+  Models::SetHangLimit(std::chrono::seconds(FitsInBytes(program) ? 1 : 20));
+  return Models::ReplayInChild(program, Models::Detail::kKindOnly, true).has_value();
 }
 
 std::optional<std::pair<size_t, std::string>> Shrink(const std::filesystem::path& input) {

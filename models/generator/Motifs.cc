@@ -61,7 +61,9 @@ void Swarm::PlanMovedEdge() {
 // The only hold on an object passes from one kind of register to another in mid-cycle.
 void Swarm::PlanHandover() {
   const uint64_t from = AnyHolder(random_);
-  Plan(kNew, {from, DrawMotifType()});
+  Plan(kNew, {from, random_.OneIn(2) ? static_cast<uint64_t>(ObjectType::kLeaf) : DrawMotifType()});
+  // An address that was taken before the cycle passes no barrier.
+  if (!random_.OneIn(4)) Plan(kWrite, {from});
   PlanEarlyCycle();
   if (random_.OneIn(2)) {
     Plan(kCopy, {AnyHolder(random_), from});
@@ -101,10 +103,15 @@ void Swarm::PlanYoungInOld() {
   Plan(kYoung, {});
 }
 
+// Only a large scene has pools of the real size, and bytes make few of them large.
+void Swarm::PlanLargeScene() {
+  if (random_.OneIn(8)) Plan(kScene, {random_.Below(std::size(kSceneNames)), random_.Byte(), 1});
+}
+
 void Swarm::PlanMotif() {
-  constexpr std::array kMotifs = {&Swarm::PlanMovedEdge, &Swarm::PlanHandover,
+  constexpr std::array kMotifs = {&Swarm::PlanMovedEdge,  &Swarm::PlanHandover,
                                   &Swarm::PlanStaleLocal, &Swarm::PlanStarvedMove,
-                                  &Swarm::PlanYoungInOld};
+                                  &Swarm::PlanYoungInOld, &Swarm::PlanLargeScene};
   (this->*random_.Pick(kMotifs))();
   std::ranges::reverse(motif_);
 }

@@ -54,6 +54,7 @@ class Swarm {
   void PlanStaleLocal();
   void PlanStarvedMove();
   void PlanYoungInOld();
+  void PlanLargeScene();
   void PlanMotif();
 
   // ThreadMotifs.cc

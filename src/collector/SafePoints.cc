@@ -84,6 +84,14 @@ void Collector::Step() {
 }
 
 void Collector::StepFrom(Address lowest, std::optional<std::chrono::nanoseconds> time) {
+  // The wait for another thread's step comes out of this one's budget.
+  if (Detail::thread_state.stop_requested.load(std::memory_order_relaxed) &&
+      time > std::chrono::nanoseconds::zero()) {
+    const Clock::time_point arrived = Clock::now();
+    EnterSafePoint(lowest);
+    *time -= Clock::now() - arrived;
+    if (*time < kOnePiece) return;
+  }
   Mutator* self = EnterSafePoint(lowest);
   if (self == nullptr || (calm_.load(std::memory_order_relaxed) && self->MaySkipStep())) return;
   StepFully(*self, lowest, time);

@@ -18,6 +18,7 @@ case ${0##*/} in
   collector_fuzz | regressions_test) ;;
   *)
     printf "count 7 programs\ncount ${moved:-0} objects_moved\n" >"$TESTBED_TALLY"
+    echo "count ${microseconds:-0} microseconds" >>"$TESTBED_TALLY"
     [ -z "${once:-}" ] || ! mkdir "$once" || kill -KILL $$
     [ -z "$failure" ] || { trace "$failure" >"$TEST_UNDECLARED_OUTPUTS_DIR/found.trace"; exit 1; }
     ;;

@@ -15,6 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr double kBusyShare = 0.6;
+constexpr double kMostStretch = 10;
 // It reports a finding as a property does.
 constexpr Cli::Stage kExploring = {"exhaustive search", kExplorer, Cli::Stage::kGoogleTest};
 
@@ -169,7 +171,23 @@ StageResult Search::Run(const SearchStage& stage) {
       result.outcome = outcome;
     if (report_.fault) return result;
   }
-  return waivers_ == ran_with || result.outcome != "held" ? result : Run(stage);
+  if (result.outcome != "held") return result;
+  if (waivers_ != ran_with) return Run(stage);
+
+  // A fuzzer stops by the clock, so on a busy machine it has searched far less than was asked.
+  const double asked = std::chrono::duration<double, std::micro>(options_.time).count() *
+                       stage.share * options_.jobs;
+  const double share_of_cores = result.covered.Count("microseconds") / asked;
+  if (stage.stretched || stage.program != std::string_view("fuzzer") || share_of_cores == 0 ||
+      share_of_cores > kBusyShare) {
+    return result;
+  }
+  SearchStage longer = stage;
+  longer.share /= std::max(share_of_cores, 1 / kMostStretch);
+  longer.stretched = true;
+  StageResult more = Run(longer);
+  more.covered += result.covered;
+  return more;
 }
 
 StageResult Search::Replay(const Models::Program& program, const std::string& build) {

@@ -17,11 +17,17 @@ namespace fs = std::filesystem;
 
 using Logs = std::map<std::string, std::string>;
 
+constexpr const char* kThreadTests[] = {"//fuzz/stress:tsan_test_checked",
+                                        "//fuzz/stress:tsan_test_unchecked",
+                                        "//properties/handshake:quick_test"};
+
 std::vector<std::string> PatternsFor(const Change& change) {
   std::set<std::string> patterns = {"//src/..."};
-  if (change.after.contains("fuzz/stress/BUILD") && change.TouchesCollector()) {
-    patterns.insert({"//fuzz/stress:tsan_test_checked", "//fuzz/stress:tsan_test_unchecked",
-                     "//properties/handshake:quick_test"});
+  for (const std::string_view label : kThreadTests) {
+    const std::string package(label.substr(2, label.find(':') - 2));
+    if (change.TouchesCollector() && change.after.contains(package + "/BUILD")) {
+      patterns.emplace(label);
+    }
   }
   for (const std::string& path : change.paths) {
     if (path.starts_with("src/") || path.ends_with(".md")) continue;

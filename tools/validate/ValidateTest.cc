@@ -159,6 +159,13 @@ TEST_F(Validate, AFailureWithNoTraceMustRepeat) {
               HasSubstr("unsafe. Found by benchmarks: binary-trees does not end"));
 }
 
+TEST_F(Validate, StarvedFuzzersRunOnceMore) {
+  EXPECT_THAT(Run({PatchAdding("microseconds=7000000"), "--only=fuzzing"}).output,
+              HasSubstr("held: 14 programs"));
+  EXPECT_THAT(Run({PatchAdding("microseconds=1000"), "--only=fuzzing"}).output,
+              HasSubstr("held: 28 programs"));
+}
+
 TEST_F(Validate, SaysWhenAPatchExpectsAnotherVerdict) {
   const std::string patch = Models::ReadFile(PatchAdding("a=1"));
   const auto run = [&](const std::string& verdict) {

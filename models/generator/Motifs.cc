@@ -51,7 +51,7 @@ void Swarm::PlanMovedEdge() {
   const uint64_t slot = random_.Below(8);
   Plan(kFan, {holder, DrawMotifType(), random_.Between(4, 7)});
   PlanEarlyCycle();
-  Plan(kLoad, {carrier, holder, slot});
+  Plan(random_.OneIn(8) ? kNest : kLoad, {carrier, holder, slot});
   Plan(kClear, {holder, slot});
   Plan(kNew, {keeper});
   Plan(kStore, {keeper, 0, carrier});

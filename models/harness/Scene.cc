@@ -2,6 +2,7 @@
 
 #include "models/harness/Costs.h"
 #include "models/harness/Handlers.h"
+#include "models/harness/Objects.h"
 
 namespace Models {
 namespace {
@@ -111,6 +112,14 @@ bool DoNest(World& world, const Operands& operands) {
     bead->next = Memory::MakePtr<Bead>(2);
     if (operands[3] != 0) scene.inspector.StartCycle(Memory::MovePolicy::kAll);
     DoLoad(world, operands);
+    // A local passes no barrier, so the edge is lost unless the load opened its holder.
+    if (KindOfRegister(operands[0]) == RegisterKind::kLocal) {
+      // Storing into a Function would allocate, and in the wrong heap.
+      const auto suits = [&](Id id) {
+        return HasSlots(world, id) && ShapeOf(world, id) != Shape::kFunction;
+      };
+      StoreSlot(world, Open(world, Resolve(world, operands[1], suits)), operands[2], {});
+    }
     if (operands[3] != 0) scene.FinishCycle();
     scene.RequireBead(bead->next, 2);
     scene.RequireLive(2);

@@ -174,7 +174,11 @@ std::optional<std::string> CollectorStatements(const Spelling& spell, const Oper
       return format("Memory::GetCollector().ReportExternalBytes({});\n", operands[0] << 20);
     case Opcode::kNest:
       return "const Memory::ScopedHeap nested;\n" +
-             ObjectStatements(spell, {Opcode::kLoad, operands}).value_or("");
+             ObjectStatements(spell, {Opcode::kLoad, operands}).value_or("") +
+             (KindOfRegister(operands[0]) == RegisterKind::kLocal
+                  ? ObjectStatements(spell, {Opcode::kClear, {operands[1], operands[2]}})
+                        .value_or("")
+                  : "");
     case Opcode::kCensus:
     case Opcode::kScene:
       return "// Its checks are the harness's own, and are left out here. Replay the trace.\n";

@@ -11,6 +11,7 @@
 #include <system_error>
 
 #include "models/runner/Files.h"
+#include "tools/cli/Process.h"
 #include "tools/copy/Git.h"
 
 namespace Copy {
@@ -26,11 +27,20 @@ constexpr size_t kMaxLogLines = 60;
 std::vector<std::string> Bazel(const fs::path& root, const char* command) {
   return {root / "tools/bazel",
           "--max_idle_secs=300",
+          "--preemptible",
           "--host_jvm_args=-XX:TieredStopAtLevel=1",
           command,
           "--noshow_progress",
           "--color=no",
           "--ui_event_filters=-info,-warning"};
+}
+
+// The server would go on building for a client that has been killed. Another command preempts it.
+Reply AskBazel(const fs::path& root, const std::vector<std::string>& command) try {
+  return Ask(root, command);
+} catch (const Cli::Interrupted&) {
+  Ask(root, Bazel(root, "shutdown"));
+  throw;
 }
 
 std::string Abridged(const std::string& log) {
@@ -116,7 +126,7 @@ std::string Folder::Run(const char* verb, const std::vector<std::string>& labels
     if (again) command.emplace_back("--keep_going");
     command.emplace_back("--");
     command.insert(command.end(), labels.begin(), labels.end());
-    const Reply reply = Ask(root_, command);
+    const Reply reply = AskBazel(root_, command);
     if (reply.exit_code == 0 || reply.exit_code == kTestsFailed) return reply.output;
     const size_t known = warned_.size();
     if (HasOnlyWarnings(reply.errors)) warned_.merge(FailedFiles(reply.errors));

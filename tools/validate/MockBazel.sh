@@ -33,7 +33,7 @@ elif [[ -n ${error:-} ]] || [[ -n ${warning:-} && $* != *'src/Code.cc$@-Wno-erro
   exit 1
 fi
 
-case $3 in
+case $4 in
   query) echo //fuzz:regressions_test ;;
   test)
     [[ -n ${test_log:-} ]] || { echo "//src:test  PASSED in 0.1s" && exit; }

@@ -49,7 +49,9 @@ void World::Condemn(Id id) {
 bool World::Verify(Memory::ICollector& verified) {
   const Memory::VerifyResult result = verified.Verify();
   if (!result.ok && !Failed()) {
-    outcome.failure = {Oracle::kStructure, operation, "the verifier says: " + result.message};
+    // The address differs from run to run, and the same program must give the same result.
+    const std::string fault = result.message.substr(0, result.message.rfind(" (at 0x"));
+    outcome.failure = {Oracle::kStructure, operation, "the verifier says: " + fault};
   }
   return result.ok;
 }

@@ -127,7 +127,7 @@ void Collector::StepFully(Mutator& self, Address lowest,
   // With MEMORY_STRESS=all, steps of one unit would never finish a game's cycle, and so test
   // nothing.
   const bool varies = environment_stress_.smallest_steps && environment_stress_.always_collect;
-  const auto units = static_cast<std::uint64_t>(stretch) << (varies ? stats_.steps % 12 : 0);
+  const auto units = static_cast<std::uint64_t>(stretch) << (varies ? stats_.steps / 4 % 12 : 0);
   ++stats_.steps;
   if (stretch > 1 && time.has_value()) ++stats_.lengthened_steps;
   lock.unlock();

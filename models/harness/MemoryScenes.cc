@@ -45,8 +45,8 @@ bool StepFindsWork(Scene& scene) {
 
 }  // namespace
 
-// What a sweep frees is used again before any new pool is taken. Pools with under an eighth free are
-// used only once no new pool can be had.
+// What a sweep frees is used again before any new pool is taken. Pools with under an eighth free
+// are used only once no new pool can be had.
 void PlayGaps(World& world, size_t size, size_t scale) {
   Scene scene(world, {.scale = scale});
   const size_t count = (2 + size % 12) * scene.beads_in_pool;
@@ -57,7 +57,8 @@ void PlayGaps(World& world, size_t size, size_t scale) {
   const size_t kept = Thread(head, count, [&](size_t i) { return (i % period == 0) == wide_gaps; });
   scene.Cycle(MovePolicy::kNone);
   scene.RequireLive(kept);
-  if (!wide_gaps && period >= 8) Memory::GetCollector().Configure({.heap_limit = count * kBeadBytes});
+  if (!wide_gaps && period >= 8)
+    Memory::GetCollector().Configure({.heap_limit = count * kBeadBytes});
   Thread(head, count - kept, [](size_t) { return true; });
   scene.RequireThrift(scene.Stats().committed_bytes <= count * kBeadBytes, Oracle::kAccounting,
                       "a new pool was taken while freed gaps had room");

@@ -185,8 +185,8 @@ memory_library(
     visibility = [
         "//models:__subpackages__",
         "//tools/campaign:__pkg__",
-        "//tools/validate:__pkg__",
         "//tools/faults:__pkg__",
+        "//tools/validate:__pkg__",
     ],
     deps = [
         ":process",

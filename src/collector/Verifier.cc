@@ -133,15 +133,18 @@ class Verifier {
   // The object or failed block that a pointer leads to, or null if the pointer is broken.
   const Accessor* Follow(Word bits, Address where) {
     const Accessor* block = pools_.FindBlock(AddressOf(bits));
-    if (!Expect(block != nullptr && !block->IsGap(), "a pointer names free memory", where) ||
-        !Expect(block == &BlockOf(bits), "a pointer's offset misses its header", where)) {
+    if (block == nullptr || block->IsGap()) {
+      Expect(false, "a pointer names free memory", where);
+      return nullptr;
+    }
+    if (!Expect(block == &BlockOf(bits), "a pointer's offset misses its header", where)) {
       return nullptr;
     }
     for (std::size_t hops = 0; block->IsMarker(); ++hops) {
       const Accessor* next = pools_.FindBlock(block->NewBlock());
-      if (!Expect(next != nullptr && next->Begin() == block->NewBlock() && !next->IsGap() &&
-                      next->Size() == block->Size() && hops < pools_.GetCensus().markers,
-                  "a marker leads to no object", block->Begin())) {
+      if (next == nullptr || next->Begin() != block->NewBlock() || next->IsGap() ||
+          next->Size() != block->Size() || hops >= pools_.GetCensus().markers) {
+        Expect(false, "a marker leads to no object", block->Begin());
         return nullptr;
       }
       block = next;

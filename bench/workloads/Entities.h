@@ -9,6 +9,7 @@
 
 // The game world's types. Creatures target each other, so there are cycles; a creature that dies
 // drops its target, which is all that reference counting needs.
+// NOLINTBEGIN(performance-move-const-arg): the moves are for shared_ptr.
 namespace Bench {
 
 struct World;
@@ -92,3 +93,4 @@ struct Loot final : Entity {
 };
 
 }  // namespace Bench
+// NOLINTEND(performance-move-const-arg)

@@ -10,6 +10,7 @@
 
 // Creatures shoot each other, die, leave loot and are replaced. Pointers enter containers by
 // assignment, never by construction, which would pass no write barrier in Oilpan.
+// NOLINTBEGIN(performance-move-const-arg): the moves are for shared_ptr.
 namespace Bench {
 
 struct World {
@@ -167,3 +168,4 @@ inline Result GameWorld(Load load) {
 }
 
 }  // namespace Bench
+// NOLINTEND(performance-move-const-arg)

@@ -10,6 +10,7 @@
 #include "bench/heaps/Heap.h"
 
 // The shape of Octane's Splay: each node carries a tree of 32 leaves, each with its own string.
+// NOLINTBEGIN(performance-move-const-arg): the moves are for shared_ptr.
 namespace Bench {
 
 struct Leaf BENCH_MANAGED(Leaf) {
@@ -152,3 +153,4 @@ inline Result Splay(Load load) {
 }
 
 }  // namespace Bench
+// NOLINTEND(performance-move-const-arg)

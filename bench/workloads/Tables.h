@@ -11,6 +11,7 @@
 #include "bench/workloads/Trees.h"
 
 // The workloads on a table of 64-byte objects, each of which holds its own index.
+// NOLINTBEGIN(performance-move-const-arg): the moves are for shared_ptr.
 namespace Bench {
 
 struct Entry BENCH_MANAGED(Entry) {
@@ -123,3 +124,4 @@ inline Result FrameLoop(Load load) {
 }
 
 }  // namespace Bench
+// NOLINTEND(performance-move-const-arg)

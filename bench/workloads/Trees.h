@@ -7,6 +7,7 @@
 #include "bench/Workload.h"
 #include "bench/heaps/Heap.h"
 
+// NOLINTBEGIN(performance-move-const-arg): the moves are for shared_ptr.
 namespace Bench {
 
 struct TreeNode BENCH_MANAGED(TreeNode) {
@@ -149,3 +150,4 @@ inline Result GcBench(Load load) {
 }
 
 }  // namespace Bench
+// NOLINTEND(performance-move-const-arg)

@@ -21,6 +21,7 @@ void Mine(Memory::RootPtr<Coin>& purse) {
 int main() {
   std::vector<Memory::RootPtr<Coin>> purses(2);
   std::vector<std::thread> miners;
+  miners.reserve(purses.size());
   for (auto& purse : purses) miners.emplace_back(Mine, std::ref(purse));
   Memory::Step(std::chrono::milliseconds(1));
   {

@@ -20,6 +20,7 @@ std::string JudgeTrace(Hunter& hunter, const Fault& fault, const std::optional<S
 
 Score ScoreFault(Hunter& hunter, Hunter& unchanged, const Fault& fault, const Plan& plan) {
   std::vector<Search> searches;
+  searches.reserve(plan.seeds + std::size(kEngines));
   for (uint32_t i = 0; i < plan.seeds; ++i) {
     searches.push_back({kLibFuzzer, plan.first_seed + i, plan.limit});
   }

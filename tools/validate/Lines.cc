@@ -119,7 +119,7 @@ std::optional<LineCoverage> MeasureLines(Workshop& workshop, const Waivers& waiv
       replays.back().arguments.push_back(input);
     }
   }
-  const LineCoverage by_programs = counter.Run(replays, jobs);
+  LineCoverage by_programs = counter.Run(replays, jobs);
   if (by_programs.never_ran.empty() && workshop.GetChange().LibraryFiles(".h").empty()) {
     return by_programs;
   }

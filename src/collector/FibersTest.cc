@@ -75,7 +75,7 @@ class FibersTest : public testing::Test {
  protected:
   void TearDown() override { ExpectSoundHeap(); }
 
-  ScopedHeap heap;
+  ScopedHeap heap_;
 };
 
 TEST_F(FibersTest, AParkedFibersLocalsStayAliveAndInPlace) {
@@ -171,7 +171,9 @@ TEST_F(FibersTest, ACoroutineHoldsRootsAndPinsAcrossThreads) {
   int sum = 0;
   const Task task = HoldAcrossSuspension(sum);
   CollectExactly();
-  Worker([&] { task.handle.resume(); });
+  {
+    const Worker worker([&] { task.handle.resume(); });
+  }
   CollectExactly();
   EXPECT_GE(GetStats().moved_objects, 2);
   task.handle.resume();

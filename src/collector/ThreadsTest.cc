@@ -23,7 +23,7 @@ class ThreadsTest : public testing::Test {
 
   void CollectAtEveryStep() { GetCollector().Configure({.stress = {.always_collect = true}}); }
 
-  ScopedHeap heap;
+  ScopedHeap heap_;
 };
 
 TEST_F(ThreadsTest, ABlockedThreadHoldsNobodyUpAndKeepsItsLocals) {
@@ -101,7 +101,9 @@ TEST(ThreadsInMidCycleTest, AThreadMayComeAndGoInAnyPhase) {
     TestHeap test;
     const RootPtr old = MakePtr<Link>(1, MakePtr<Link>(2));
     test.StepUntil(phase);
-    Worker([&] { old->next = MakePtr<Link>(4, old->next); });
+    {
+      const Worker worker([&] { old->next = MakePtr<Link>(4, old->next); });
+    }
     test.StepWholeCycle();
     test.inspector.StartYoungCycle();
     test.StepWholeCycle();
@@ -117,8 +119,9 @@ TEST_F(ThreadsTest, AThreadThatNeverJoinedCopiesTestsAndDropsPointers) {
   std::thread stranger([&, held = std::move(root)] {
     for (int round = 0; round < 500; ++round) {
       handed_back = held;
-      const WeakPtr<Leaf> copy = weak;
+      WeakPtr<Leaf> copy = weak;
       EXPECT_TRUE(copy);
+      copy.Reset();
     }
     done = true;
   });

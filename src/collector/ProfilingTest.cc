@@ -16,7 +16,7 @@ struct Pouch {
 };
 struct Walker {
   Memory::ObjectPtr<Walker> leader;
-  Pouch pouch;
+  Pouch pouch{};
   MEMORY_REFLECT(Walker, leader, pouch);
 };
 struct Thief : Walker {

@@ -24,6 +24,7 @@ template <class List>
 double ManyShort(std::size_t size) {
   return TimeEach(size, [](std::size_t) {
     List list;
+    // NOLINTNEXTLINE(performance-inefficient-vector-operation): growing is what is timed.
     for (long value = 0; value < 3; ++value) list.push_back(value);
     Use(list);
   });

@@ -8,8 +8,11 @@ namespace {
 
 // Objects are prefetched a batch ahead of their scan.
 constexpr std::size_t kPrefetchBatch = 32;
+constexpr std::size_t kMarksAhead = 16;
 constexpr std::size_t kSlicesPerTurn = 32;
 constexpr std::size_t kBytesPerRescan = 128;
+// Its bits may need a page fault.
+constexpr std::size_t kEffortToQueueAPool = Budget::kEffortBetweenReadings / 16;
 
 void PrefetchStart(const Accessor& object) {
   __builtin_prefetch(&object, 1);
@@ -27,8 +30,12 @@ void Marker::Begin() {
   // Pins are set afresh after each full marking.
   cleared_by_scan_ =
       Detail::kOpenBits | Accessor::kColour | (pools_.IsYoung() ? 0 : Accessor::kPinned);
-  rescan_from_ = nullptr;
   rescans_ = 0;
+}
+
+[[gnu::always_inline]] inline void Marker::Push(Accessor& object) {
+  if (!worklist_.Push(object)) [[unlikely]]
+    backlog_.Add(object);
 }
 
 [[gnu::always_inline]] inline void Marker::ShadeInline(Accessor& object) {
@@ -36,8 +43,7 @@ void Marker::Begin() {
   const std::uint64_t bit = Marks::BitOf(object.Begin());
   if ((word & bit) != 0) return;
   word |= bit;
-  if (!worklist_.Push(object)) [[unlikely]]
-    Overflow(object);
+  Push(object);
 }
 
 void Marker::Shade(Accessor& object) {
@@ -50,23 +56,21 @@ Word Marker::Shade(Word bits) {
   return bits;
 }
 
-void Marker::Overflow(const Accessor& object) {
-  if (!std::exchange(Arena::SlotOf(object.Begin()).overflowed, true)) ++overflowed_;
-}
-
 // An object is scanned before the program can store in it, so no slot names a block of this epoch.
 void Marker::Take(std::span<Slot* const> slots) {
   effort_ += slots.size();
   if (pools_.IsYoung()) return TakeYoung(slots);
-  const Marks::View marks;
-  for (const Slot* slot : slots) __builtin_prefetch(&marks.WordOf(AddressOf(slot->bits)), 1);
   // A target's header is read only where it might be a marker, so most visits touch one mark bit.
   const bool has_relics = pools_.GetCensus().Relics() != 0;
-  if (!has_relics && worklist_.Room() >= slots.size()) return TakeWithoutBranches(slots);
-  if (has_relics) {
-    for (const Slot* slot : slots) {
-      if (HasTarget(slot->bits) && IsNearRelics(AddressOf(slot->bits))) PrefetchHeader(slot->bits);
-    }
+  if (!has_relics) {
+    const std::size_t fitting = std::min(worklist_.Room(), slots.size());
+    TakeWithoutBranches(slots.first(fitting));
+    slots = slots.subspan(fitting);
+  }
+  for (const Slot* slot : slots) {
+    if (!HasTarget(slot->bits)) continue;
+    __builtin_prefetch(&Marks::WordOf(AddressOf(slot->bits)), 1);
+    if (has_relics && IsNearRelics(AddressOf(slot->bits))) PrefetchHeader(slot->bits);
   }
   for (Slot* slot : slots) {
     if (!HasTarget(slot->bits)) continue;
@@ -85,7 +89,14 @@ void Marker::Take(std::span<Slot* const> slots) {
 void Marker::TakeWithoutBranches(std::span<Slot* const> slots) {
   Accessor** top = worklist_.Top();
   const Marks::View marks;
-  for (Slot* slot : slots) {
+  const auto prefetch = [&](const Slot* slot) {
+    __builtin_prefetch(&marks.WordOf(AddressOf(slot->bits)), 1);
+  };
+  const std::size_t ahead = std::min(kMarksAhead, slots.size());
+  std::ranges::for_each(slots.first(ahead), prefetch);
+  for (std::size_t at = 0; at < slots.size(); ++at) {
+    if (at + ahead < slots.size()) prefetch(slots[at + ahead]);
+    Slot* slot = slots[at];
     if (!HasTarget(slot->bits)) continue;
     heap_.sightings.Stamp(*slot);
     Accessor& target = BlockOf(slot->bits);
@@ -199,9 +210,36 @@ void Marker::Blacken(Accessor& object) {
 }
 
 void Marker::BlackenSlice(Accessor& array, std::size_t slice) {
-  Shade(array);
   ScanSlice(array, slice);
   Flush();
+}
+
+// Whether so many objects wait that each pool has several, and it pays to scan a pool at a time.
+bool Marker::IsFrontWide() const {
+  constexpr std::size_t kWaitingForEachPool = 8;
+  const std::size_t pool_bytes = pools_.GetTuning().pool_bytes;
+  const std::size_t waiting = worklist_.Size() + backlog_.Size();
+  return waiting > pool_bytes / 16 &&
+         waiting * pool_bytes > kWaitingForEachPool * pools_.GetCensus().bytes;
+}
+
+// Fills the start of `batch` with objects to scan, and gives their number.
+std::size_t Marker::Fetch(std::span<Accessor*> batch) {
+  const bool wide = IsFrontWide();
+  std::size_t fetched = 0;
+  while (fetched < batch.size()) {
+    Accessor* object = worklist_.Pop();
+    if (object == nullptr) {
+      // Large arrays go first, so that one pass over the pools serves all their targets.
+      if (sliced_.Front() != nullptr || (object = backlog_.Take()) == nullptr) break;
+    } else if (wide && !backlog_.IsAtHand(*object) && effort_ < Budget::kEffortBetweenReadings) {
+      effort_ += backlog_.Add(*object) ? kEffortToQueueAPool : 1;
+      continue;
+    }
+    PrefetchStart(*object);
+    batch[fetched++] = object;
+  }
+  return fetched;
 }
 
 // Scans until the worklist is empty or the budget is spent. False if there was nothing to scan.
@@ -211,13 +249,7 @@ bool Marker::ScanBatches(Budget& budget) {
   bool scanned = false;
   for (std::size_t turn = 0;; turn ^= 1) {
     const std::size_t wanted = std::min<std::uint64_t>(kPrefetchBatch, budget.UnitsLeft());
-    std::size_t fetched = 0;
-    for (; fetched < wanted; ++fetched) {
-      Accessor* object = worklist_.Pop();
-      if (object == nullptr) break;
-      PrefetchStart(*object);
-      batches[turn][fetched] = object;
-    }
+    const std::size_t fetched = Fetch(std::span(batches[turn]).first(wanted));
     if (fetched == 0 && waiting == 0) return scanned;
 
     for (Accessor* object : std::span(batches[turn ^ 1]).first(waiting)) {
@@ -226,7 +258,7 @@ bool Marker::ScanBatches(Budget& budget) {
         budget.Spend(0, std::exchange(effort_, 0));
       }
       if (budget.IsOutOfTime() && scanned) [[unlikely]] {
-        if (!worklist_.Push(*object)) Overflow(*object);
+        Push(*object);
       } else {
         Scan(*object);
         scanned = true;
@@ -291,26 +323,10 @@ bool Marker::ScanSlices(Budget& budget) {
   return true;
 }
 
-bool Marker::RescanNextPool() {
-  if (overflowed_ == 0) return false;
-  Pool& pool = rescan_from_ != nullptr ? *rescan_from_ : *pools_.FirstCondemned();
-  rescan_from_ = pools_.NextCondemned(pool);
-  if (!std::exchange(pool.overflowed, false)) return true;
-  --overflowed_;
-  Marks::ForEach(pool, [&](Accessor& block) {
-    if (block.IsObject()) Scan(block);
-  });
-  Flush();
-  effort_ += Budget::kEffortBetweenReadings;
-  return true;
-}
-
 bool Marker::Drain(Budget& budget) {
   effort_ = 0;  // What the barrier did was on the program's time.
   while (!budget.IsSpent()) {
-    if (ScanBatches(budget) || ScanOpened(budget) || ScanSlices(budget)) continue;
-    if (!RescanNextPool()) return true;
-    budget.Spend(1, 16 + std::exchange(effort_, 0));
+    if (!ScanBatches(budget) && !ScanOpened(budget) && !ScanSlices(budget)) return true;
   }
   return false;
 }

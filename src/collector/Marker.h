@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include "collector/Backlog.h"
 #include "collector/Budget.h"
 #include "collector/Heap.h"
 #include "collector/Worklist.h"
@@ -44,7 +45,7 @@ class Marker final : private Reflection::Tracer {
   void TakeWithoutBranches(std::span<Slot* const> slots);
   void TakeYoung(std::span<Slot* const> slots);
   void ShadeInline(Accessor& object);
-  void Overflow(const Accessor& object);
+  void Push(Accessor& object);
   void Scan(Accessor& object);
   void SetScanned(Accessor& object, const ManagedType& type) const;
   template <class Work>
@@ -52,20 +53,20 @@ class Marker final : private Reflection::Tracer {
   void Enqueue(Pool& array_pool);
   [[nodiscard]] std::size_t NextSliceToScan(const Accessor& array, std::size_t from) const;
   void ScanSlice(Accessor& array, std::size_t slice);
+  [[nodiscard]] bool IsFrontWide() const;
+  std::size_t Fetch(std::span<Accessor*> batch);
   bool ScanBatches(Budget& budget);
   bool ScanOpened(Budget& budget);
   bool ScanSlices(Budget& budget);
-  bool RescanNextPool();
 
   Heap& heap_;
   PoolManager& pools_;
   Worklist worklist_;
+  Backlog backlog_;
   Word cleared_by_scan_ = 0;
   std::size_t effort_ = 0;
   std::size_t rescans_ = 0;
-  Queue<Pool> sliced_;          // Large arrays that are grey.
-  std::size_t overflowed_ = 0;  // Pools with the flag of that name.
-  Pool* rescan_from_ = nullptr;
+  Queue<Pool> sliced_;  // Large arrays that are grey.
 };
 
 }  // namespace Memory::Internal

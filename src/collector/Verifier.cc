@@ -60,6 +60,7 @@ class Verifier {
     Census census;
     std::size_t marked = 0;
     std::size_t old = 0;
+    std::size_t deferred = 0;
     Address next_gap = pool.largest_gap != 0 ? pool.begin + pool.first_gap : 0;
     for (Address at = pool.begin; at < pool.end;) {
       const Accessor& block = Accessor::At(at);
@@ -72,6 +73,7 @@ class Verifier {
       if (block.IsObject()) CheckObject(pool, block);
       if (!block.IsGap()) {
         marked += Marks::Test(at) ? 1 : 0;
+        deferred += block.IsObject() && Marks::Test(at) && Deferred::Test(at) ? 1 : 0;
         old += Tenure::Test(at) ? 1 : 0;
         Expect(!block.IsMarker() || Tenure::Test(at), "a marker is not old", at);
       } else if (at == next_gap) {
@@ -85,7 +87,9 @@ class Verifier {
     Expect(Tenure::Count(pool) == old, "a tenure bit is on no block", pool.begin);
     Expect(!pool.queued || pools_.IsMarking(), "marking left an array queued", pool.begin);
     Expect(marked == 0 || !SweepIsOver(), "a mark bit outlived the sweep", pool.begin);
-    Expect(!pool.overflowed || pools_.IsMarking(), "marking skipped a pool", pool.begin);
+    Expect(Deferred::Count(pool) == deferred, "a deferred bit is on no marked object", pool.begin);
+    Expect((!pool.backlogged && deferred == 0) || pools_.IsMarking(), "marking skipped a pool",
+           pool.begin);
   }
 
   void CheckObject(const Pool& pool, const Accessor& object) {

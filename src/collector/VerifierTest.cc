@@ -74,7 +74,7 @@ TEST_F(VerifierTest, CatchesBrokenPools) {
   ExpectCaught(Pool().kind, Internal::PoolKind::kEmpty, "a listed pool is not in use");
   ExpectCaught(Pool().space, Internal::Space::kFixed, "an object is in the wrong kind of pool");
   ExpectCaught(Pool().first_gap, 8, "a pool's list of gaps leads to something else");
-  ExpectCaught(Pool().overflowed, true, "marking skipped a pool");
+  ExpectCaught(Pool().backlogged, true, "marking skipped a pool");
   ExpectFlippedMarkCaught(Block() + 8, "a mark bit is on no block");
   ExpectFlippedMarkCaught(Block(), "a mark bit outlived the sweep");
   const Internal::Census& census = Internal::Collector::Self().Pools().GetCensus();

@@ -22,7 +22,7 @@ void Worklist::Enter(Segment* segment) {
 }
 
 bool Worklist::Grow() {
-  const std::size_t held = held_below_ + static_cast<std::size_t>(end_ - begin_);
+  const std::size_t held = Size();
   if (held == limit_) return false;
   Segment* segment = spares_;
   if (segment != nullptr) {

@@ -9,8 +9,8 @@
 namespace Memory::Internal {
 
 // A stack of objects to scan. It grows and shrinks by segments, so no push or pop is slow,
-// and it may refuse a push: marking then finds the object again by its mark bit. Segments are
-// arena slots, because one call to malloc can stall to tidy up after a million destructors.
+// and it may refuse a push. Segments are arena slots, because one call to malloc can stall to tidy
+// up after a million destructors.
 class Worklist {
  public:
   explicit Worklist(PoolManager& pools, std::size_t limit = SIZE_MAX);
@@ -23,6 +23,10 @@ class Worklist {
       return false;
     *top_++ = &object;
     return true;
+  }
+
+  [[nodiscard]] std::size_t Size() const {
+    return held_below_ + static_cast<std::size_t>(top_ - begin_);
   }
 
   // For pushing many with no test of each: write from Top() on, within Room(), and then SetTop.

@@ -28,7 +28,8 @@ constinit Arena::Layout Arena::layout;
 
 bool Arena::ReserveRange() {
   for (std::size_t slots = kMostSlots; slots >= kSlotsPerExtension; slots /= 2) {
-    const std::size_t table_bytes = 2 * kBitBytesPerSlot + kCardBytesPerSlot + sizeof(Pool) + 2;
+    const std::size_t table_bytes =
+        std::size(layout.bits) * kBitBytesPerSlot + kCardBytesPerSlot + sizeof(Pool) + 2;
     const Address range = Reserve(slots * (kSlotSize + table_bytes) + 2 * kSlotSize);
     if (range == 0) continue;
     // Where addresses are limited, leave some for the rest of the program.
@@ -46,7 +47,12 @@ bool Arena::ReserveRange() {
     const auto carve = [&]<class T>(T*& table, std::size_t bytes_per_slot) {
       table = reinterpret_cast<T*>(std::exchange(next, next + slots * bytes_per_slot));
     };
-    for (std::uint64_t*& table : layout.bits) carve(table, kBitBytesPerSlot);
+    for (std::uint64_t*& table : layout.bits) {
+      carve(table, kBitBytesPerSlot);
+      // A block's words in tables that are a large power of two apart evict each other from the
+      // cache.
+      next += kPageSize;
+    }
     carve(layout.cards, kCardBytesPerSlot);
     carve(layout.pools, sizeof(Pool));
     carve(layout.epoch_hints, 1);
@@ -61,9 +67,11 @@ bool Arena::Extend(std::size_t slots) {
   const std::size_t from = layout.used_bytes.load(std::memory_order_relaxed) / kSlotSize;
   if (slots <= from) return true;
   const std::size_t to = Detail::RoundUp(slots, kSlotsPerExtension);
+  const auto commit_bits = [&](std::uint64_t* table) {
+    return CommitTable(table, from * kBitBytesPerSlot, to * kBitBytesPerSlot);
+  };
   if (to > layout.slot_count || !Commit(layout.base + from * kSlotSize, (to - from) * kSlotSize) ||
-      !CommitTable(layout.bits[0], from * kBitBytesPerSlot, to * kBitBytesPerSlot) ||
-      !CommitTable(layout.bits[1], from * kBitBytesPerSlot, to * kBitBytesPerSlot) ||
+      !std::ranges::all_of(layout.bits, commit_bits) ||
       !CommitTable(layout.cards, from * kCardBytesPerSlot, to * kCardBytesPerSlot) ||
       !CommitTable(layout.pools, from * sizeof(Pool), to * sizeof(Pool)) ||
       !CommitTable(layout.epoch_hints, from, to) || !CommitTable(layout.taken, from / 8, to / 8)) {

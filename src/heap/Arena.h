@@ -10,7 +10,7 @@ namespace Memory::Internal {
 
 inline constexpr std::size_t kCardSize = 256;
 
-enum class BitTable : std::uint8_t { kMarks, kTenure };
+enum class BitTable : std::uint8_t { kMarks, kTenure, kDeferred };
 
 // One address range for every heap in the process, with tables beside it, so that going from an
 // address to its pool, bits or card is arithmetic.
@@ -59,7 +59,7 @@ class Arena {
   struct Layout {
     Address base = 0;
     Pool* pools = nullptr;
-    std::uint64_t* bits[2] = {};
+    std::uint64_t* bits[3] = {};
     std::uint16_t* cards = nullptr;
     std::uint8_t* epoch_hints = nullptr;
     std::uint64_t* taken = nullptr;  // One bit a slot.

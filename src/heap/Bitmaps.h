@@ -94,4 +94,7 @@ using Marks = Bitmap<BitTable::kMarks>;
 // Set at the header of each old block: one that a sweep has kept. A young cycle never frees it.
 using Tenure = Bitmap<BitTable::kTenure>;
 
+// Set at the header of each object in marking's backlog. All are clear outside marking.
+using Deferred = Bitmap<BitTable::kDeferred>;
+
 }  // namespace Memory::Internal

@@ -35,24 +35,25 @@ class List {
   Node* first_ = nullptr;
 };
 
-// A node is in one queue at most. Assigning an empty queue drops the nodes in constant time.
-template <class Node>
+// A node is in at most one queue for each link. Assigning an empty queue drops the nodes in
+// constant time.
+template <class Node, Node* Node::* kNext = &Node::next_queued>
 class Queue {
  public:
   [[nodiscard]] Node* Front() const { return front_; }
 
   void PushBack(Node& node) {
-    node.next_queued = nullptr;
-    (front_ != nullptr ? back_->next_queued : front_) = &node;
+    node.*kNext = nullptr;
+    (front_ != nullptr ? back_->*kNext : front_) = &node;
     back_ = &node;
   }
 
   void PushFront(Node& node) {
     if (front_ == nullptr) back_ = &node;
-    node.next_queued = std::exchange(front_, &node);
+    node.*kNext = std::exchange(front_, &node);
   }
 
-  Node* Pop() { return front_ != nullptr ? std::exchange(front_, front_->next_queued) : nullptr; }
+  Node* Pop() { return front_ != nullptr ? std::exchange(front_, front_->*kNext) : nullptr; }
 
   // Takes out the first of `most_tried` nodes that matches. Those before it go to the back.
   template <class Predicate>

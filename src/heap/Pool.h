@@ -67,7 +67,7 @@ struct alignas(64) Pool {
   Census census;
   PoolKind kind;
   Space space;
-  bool overflowed;           // Holds marked objects that the worklist had no room for.
+  bool backlogged;           // In the queue of marking's backlog.
   std::uint32_t indexed;     // The card table is right below this offset.
   std::uint64_t epoch;       // The last in which it was allocated from.
   std::size_t slice_length;  // Elements in each slice of a large array that is traced; else zero.
@@ -81,6 +81,7 @@ struct alignas(64) Pool {
   Links<Pool> links;
   Pool* next_queued;
   Pool* next_young;
+  Pool* next_backlogged;
   Pool* head;
 
   // For a large array.

@@ -54,6 +54,8 @@ bool Commit(Address begin, std::size_t size) {
   return mprotect(At(first_page), begin + size - first_page, PROT_READ | PROT_WRITE) == 0;
 }
 
+void Populate(Address begin, std::size_t size) { madvise(At(begin), size, MADV_POPULATE_WRITE); }
+
 void Discard(Address begin, std::size_t size) { madvise(At(begin), size, MADV_DONTNEED); }
 
 void RegisterWithLeakChecker(Address begin, std::size_t size) {

@@ -27,6 +27,8 @@ void Unreserve(Address begin, std::size_t size);
 [[nodiscard]] bool Commit(Address begin, std::size_t size);
 // Gives whole pages back to the OS. They stay usable, and read as zeros.
 void Discard(Address begin, std::size_t size);
+// Maps the pages in one call, which costs less than a fault for each. Only a hint.
+void Populate(Address begin, std::size_t size);
 
 // Tells LeakSanitizer that pointers in the range are in use.
 void RegisterWithLeakChecker(Address begin, std::size_t size);

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "heap/Bitmaps.h"
+
 namespace Memory::Internal {
 namespace {
 
@@ -39,6 +41,8 @@ Pool* PoolSupply::Take(std::size_t bytes) {
   if (pool == nullptr) return nullptr;
   pool->end = pool->begin + bytes;
   committed_ += cost;
+  // Maps the pool's bits now, or one batch of marking could take hundreds of page faults.
+  Marks::WordOf(pool->begin) = Tenure::WordOf(pool->begin) = 0;
   return pool;
 }
 
@@ -69,7 +73,9 @@ Pool* PoolSupply::TakeSmall() {
     }
   }
   Pool* pool = Take(tuning_.pool_bytes);
-  if (pool != nullptr) Poison(pool->begin, tuning_.pool_bytes);
+  if (pool == nullptr) return nullptr;
+  if (!tuning_.keep_pages) Populate(pool->begin, tuning_.pool_bytes);
+  Poison(pool->begin, tuning_.pool_bytes);
   return pool;
 }
 

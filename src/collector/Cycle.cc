@@ -14,7 +14,7 @@ void Cycle::Begin(const CyclePlan& plan) {
   heap_.open_log.BeginEpoch(plan.young);
   heap_.sightings.BeginEpoch();
   marker_.Begin();
-  evacuator_.Begin(plan.policy, plan.force_update, plan.spare_bytes / 2);
+  evacuator_.Begin(plan.policy, plan.force_update, plan.spare_bytes);
   stack_.OpenNamed(marker_, opener_);
   heap_.open_pins.ForEachTarget([&](Cell& cell) {
     marker_.Shade(cell);

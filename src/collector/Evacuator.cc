@@ -49,7 +49,9 @@ void Evacuator::Consider(Pool& pool) {
   // Until the next cycle frees them, emptied pools only use up room that the program may need.
   const bool affordable = force_update_ || policy_ == MovePolicy::kAll ||
                           totals.capacity + capacity <= heap_.pools.Supply().Headroom() / 4;
-  if (!sparse || !affordable || !IsMovable(pool.space) || pool.census.objects == 0) {
+  if (!sparse || !affordable || !IsMovable(pool.space) || pool.census.objects == 0 ||
+      (policy_ != MovePolicy::kAll && gaps_wanted_ != 0)) {
+    gaps_wanted_ -= std::min(gaps_wanted_, capacity - pool.occupied);
     heap_.pools.Offer(pool);
     return;
   }
@@ -65,8 +67,7 @@ bool Evacuator::IsWorthMoving(Space space) const {
   const Totals& totals = totals_[IndexOf(space)];
   const std::size_t least_freed = std::max(heap_.pools.GetTuning().pool_bytes,
                                            heap_.pools.GetCensus().bytes / kLeastShareFreed);
-  return policy_ == MovePolicy::kAll ||
-         totals.occupied + least_freed + gaps_wanted_ <= totals.capacity;
+  return policy_ == MovePolicy::kAll || totals.occupied + least_freed <= totals.capacity;
 }
 
 // False when there is no room for the copy.

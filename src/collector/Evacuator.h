@@ -15,7 +15,7 @@ class Evacuator {
  public:
   Evacuator(Heap& heap, Opener& opener) : heap_(heap), opener_(opener) {}
 
-  // `gaps_wanted` is the allocation that is expected, which would fill sparse pools at no cost.
+  // `gaps_wanted` is the allocation that is expected, which will fill sparse pools at no cost.
   void Begin(MovePolicy policy, bool force_update, std::size_t gaps_wanted);
 
   // Keeps a swept pool to be emptied, or offers its gaps for allocation.

@@ -89,8 +89,10 @@ void Pacer::NoteIdleStep() {
 std::optional<CyclePlan> Pacer::DueCycle() const {
   const bool nursery_is_full = pressure_ >= YoungTrigger();
   if (nursery_is_full || (waited_long_enough_ && busy_since_full_)) {
-    // Under a limit, a full cycle that starts a nursery late may not end in time.
-    const std::size_t expected = heap_limit_ / 8 < FullTrigger() + survivors_ ? pressure_ : 0;
+    // What a young cycle would make old. Under a limit that is taken to be everything, since a full
+    // cycle that starts a nursery late may not end in time.
+    const bool tight = heap_limit_ / 8 < FullTrigger() + survivors_;
+    const std::size_t expected = tight ? pressure_ : std::min(pressure_, promoted_);
     const bool full = requested_ || waited_long_enough_ || OldGrowth() + expected >= FullTrigger();
     return CyclePlan{.policy = full ? MovePolicy::kSparse : MovePolicy::kNone,
                      .young = !full,
@@ -152,9 +154,9 @@ void Pacer::CycleEnded(const CycleReport& report) {
 
 void Pacer::YoungCycleEnded(const CycleReport& report, std::size_t old_bytes) {
   measured_external_ += report.external_bytes;
-  const std::size_t promoted = Excess(old_bytes, old_bytes_) + report.external_bytes;
+  promoted_ = Excess(old_bytes, old_bytes_) + report.external_bytes;
   young_cost_ = kBytesPerRevisit * report.revisits +
-                std::min(kBytesPerSurvivingByte * promoted, kMostNurseryForSurvivors);
+                std::min(kBytesPerSurvivingByte * promoted_, kMostNurseryForSurvivors);
   // What the guess foresaw, and this cycle neither freed nor found, old objects may yet come to
   // own.
   unseen_growth_ += Excess(expected_external_, report.toll.owned_bytes + report.external_bytes);
@@ -167,6 +169,7 @@ void Pacer::FullCycleEnded(const CycleReport& report, std::size_t old_bytes) {
       bytes_at_begin_ + std::exchange(measured_external_, report.external_bytes);
   const bool fruitful = old_bytes + measured_external_ < before - before / 16;
   survivors_ = old_bytes;
+  promoted_ = 0;
   external_survivors_ = ExternalBytes();
   unseen_growth_ = report.emptied_bytes;
 

@@ -68,6 +68,7 @@ class Pacer {
 
   std::size_t old_bytes_ = 0;     // In the heap, that the last cycle kept.
   std::size_t young_cost_ = 0;    // The pressure that would repay the last young cycle's work.
+  std::size_t promoted_ = 0;      // By the last cycle, if it was young.
   bool busy_since_full_ = false;  // A young cycle has run.
 
   // Of the latest full cycle.

@@ -23,6 +23,7 @@ memory_library(
     deps = [
         "//bench:workload",
         "//models/runner:files",
+        "//tools/cli:median",
         "//tools/cli:process",
         "//tools/cli:replay_job",
         "//tools/system:fmt",

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "tools/cli/Median.h"
+
 namespace Bench {
 namespace {
 
@@ -53,10 +55,8 @@ std::optional<Verdict> JudgeScaling(const std::vector<Contest>& contests) {
 std::optional<Spread> Series::Summarise(const std::string& metric) const {
   const auto found = samples.find(metric);
   if (found == samples.end()) return std::nullopt;
-  std::vector<double> sorted = found->second;
-  std::ranges::sort(sorted);
-  const double median = (sorted[(sorted.size() - 1) / 2] + sorted[sorted.size() / 2]) / 2;
-  return Spread{median, sorted.front(), sorted.back()};
+  const auto [least, most] = std::ranges::minmax(found->second);
+  return Spread{Cli::Median(found->second), least, most};
 }
 
 std::optional<Spread> Contest::Summarise(std::string_view heap, const std::string& metric) const {

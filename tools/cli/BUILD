@@ -3,6 +3,12 @@ load("//tools:defs.bzl", "build_variant", "memory_binary", "memory_library", "me
 load("//tools:variant.bzl", "variant_binary")
 
 memory_library(
+    name = "median",
+    hdrs = ["Median.h"],
+    visibility = ["//:__subpackages__"],
+)
+
+memory_library(
     name = "process",
     srcs = ["Process.cc"],
     hdrs = ["Process.h"],
@@ -85,6 +91,7 @@ memory_library(
     copts = ["-O0"],
     features = ["-sanitizers"],
     deps = [
+        ":median",
         ":process",
         ":replay_job",
         ":stage",

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "tools/cli/Median.h"
+
 namespace Cli {
 namespace {
 
@@ -92,7 +94,7 @@ std::string DescribeTotals(std::span<const Score> scores) {
   std::string text = fmt::format("\nCaught {} of {} runs{}.\n", totals.seeds.caught,
                                  totals.seeds.runs, DescribeTimes(totals.seeds));
   text += fmt::format("Minimised {} of {} faults, to a median of {:g} operations.\nFirst to catch:",
-                      totals.lengths.size(), scores.size(), Faults::Median(totals.lengths));
+                      totals.lengths.size(), scores.size(), Median(totals.lengths));
   std::map<std::string, size_t> oracles = totals.seeds.oracles;
   for (const std::string_view oracle : Models::kOracleNames) oracles.emplace(oracle, 0);
   for (const auto& [oracle, count] : oracles) text += fmt::format(" {} {},", oracle, count);
@@ -115,7 +117,7 @@ Json ToJson(const Hunt& hunt) {
 Json ToJson(std::span<const Score> scores) {
   const Totals totals(scores);
   Json result = SummaryToJson(totals.seeds);
-  result["median_operations"] = Faults::Median(totals.lengths);
+  result["median_operations"] = Median(totals.lengths);
   for (const auto& [engine, summary] : totals.engines) {
     result["engines"][engine] = SummaryToJson(summary);
   }

@@ -27,6 +27,7 @@ memory_library(
     deps = [
         "//models/generator:swarm",
         "//models/runner:files",
+        "//tools/cli:median",
         "//tools/cli:process",
         "//tools/copy",
         "//tools/system:fmt",

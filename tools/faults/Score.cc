@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "models/runner/Files.h"
+#include "tools/cli/Median.h"
 
 namespace Faults {
 namespace {
@@ -65,15 +66,9 @@ Summary Summarise(std::span<const Hunt> hunts) {
   }
   summary.runs = hunts.size();
   summary.caught = seconds.size();
-  summary.median_seconds = Median(seconds);
-  summary.median_programs = Median(programs);
+  summary.median_seconds = Cli::Median(seconds);
+  summary.median_programs = Cli::Median(programs);
   return summary;
-}
-
-double Median(std::vector<double> values) {
-  if (values.empty()) return 0;
-  std::ranges::sort(values);
-  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
 }
 
 }  // namespace Faults

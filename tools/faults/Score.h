@@ -47,7 +47,4 @@ struct Summary {
 };
 Summary Summarise(std::span<const Hunt> hunts);
 
-// 0 for none.
-double Median(std::vector<double> values);
-
 }  // namespace Faults

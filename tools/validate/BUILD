@@ -19,6 +19,7 @@ memory_library(
         "//models/runner:finding",
         "//models/runner:input",
         "//models/runner:tally",
+        "//tools/cli:median",
         "//tools/cli:process",
         "//tools/cli:replay_job",
         "//tools/cli:stage",

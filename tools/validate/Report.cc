@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "tools/cli/Median.h"
+
 namespace Validate {
 namespace {
 
@@ -11,16 +13,11 @@ constexpr size_t kLeastRounds = 5;
 // The layout of a program in memory moves its figures by about this much.
 constexpr double kLeastChange = 0.03;
 
-double Median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
-}
-
 double Share(double part, double whole) { return whole == 0 ? 0 : part / whole; }
 
 double HalfRange(const std::vector<double>& values) {
   const auto [least, most] = std::ranges::minmax(values);
-  return Share((most - least) / 2, Median(values));
+  return Share((most - least) / 2, Cli::Median(values));
 }
 
 }  // namespace
@@ -47,8 +44,8 @@ Models::Tally Report::Covered() const {
   return total;
 }
 
-double Comparison::Before() const { return Median(before); }
-double Comparison::After() const { return Median(after); }
+double Comparison::Before() const { return Cli::Median(before); }
+double Comparison::After() const { return Cli::Median(after); }
 double Comparison::Change() const { return Share(After() - Before(), Before()); }
 double Comparison::Noise() const { return std::max(HalfRange(before), HalfRange(after)); }
 

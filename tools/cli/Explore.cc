@@ -11,6 +11,7 @@
 #include "tools/cli/Command.h"
 #include "tools/cli/Evidence.h"
 #include "tools/cli/ReplayJob.h"
+#include "tools/cli/Stage.h"
 
 namespace Cli {
 namespace {
@@ -18,8 +19,6 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr size_t kMaxJobs = 1024;
-// It reports a finding as a property does.
-constexpr Stage kSearch = {"the exhaustive search", "explore", Stage::kGoogleTest};
 
 struct Arguments {
   std::string bound = "full";
@@ -45,9 +44,8 @@ std::optional<Job> RunShards(const Arguments& arguments, const Workspace& worksp
   for (const Job& job : jobs) {
     const size_t shard = processes.size();
     Process& process = processes.emplace_back(job.Prepare(workspace, {}, 0));
-    process.arguments = {process.arguments[0], "--bound=" + arguments.bound,
-                         fmt::format("--shard={}", shard), fmt::format("--shards={}", jobs.size()),
-                         "--progress=" + (job.folder / "progress").native()};
+    AssignShard(process, arguments.bound, shard, jobs.size());
+    process.arguments.push_back("--progress=" + (job.folder / "progress").native());
   }
   std::vector<int> exit_codes;
   try {
@@ -89,14 +87,14 @@ Json Account(const Explore::Scenario& scenario, Explore::Extent extent,
 
 ExitCode Search(const Arguments& arguments, const Output& output) {
   const Workspace workspace;
-  workspace.Build({kSearch.ProgramFor(arguments.build)});
+  workspace.Build({kExploreStage.ProgramFor(arguments.build)});
   output.Say(fmt::format("Exploring the {} bound in the {} build, without sanitizers (--jobs {}).",
                          arguments.bound, arguments.build, arguments.jobs));
   Scratch scratch;
   std::vector<Job> jobs;
   jobs.reserve(arguments.jobs);
   for (size_t i = 0; i < arguments.jobs; ++i) {
-    jobs.push_back({&kSearch, arguments.build, scratch.NewFolder()});
+    jobs.push_back({&kExploreStage, arguments.build, scratch.NewFolder()});
   }
   const Clock::time_point start = Clock::now();
   const std::optional<Job> failed = RunShards(arguments, workspace, jobs);
@@ -112,7 +110,7 @@ ExitCode Search(const Arguments& arguments, const Output& output) {
     } catch (const Interrupted&) {         // NOLINT(bugprone-empty-catch): the trace comes first.
     }
     const Evidence evidence = KeepEvidence(*failed, workspace, scratch, arguments.folder);
-    output.Say(fmt::format("{}Fault found by {}.", evidence.text, kSearch.title));
+    output.Say(fmt::format("{}Fault found by {}.", evidence.text, kExploreStage.title));
     result["finding"] = evidence.json;
     output.Give(result);
     return ExitCode::kFinding;

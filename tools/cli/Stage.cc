@@ -32,6 +32,11 @@ uint64_t NumberAfter(const std::string& log, std::string_view label) {
 
 std::span<const Stage> CheckStages() { return kStages; }
 
+void AssignShard(Process& process, const std::string& bound, size_t shard, size_t shards) {
+  process.arguments = {process.arguments[0], "--bound=" + bound, fmt::format("--shard={}", shard),
+                       fmt::format("--shards={}", shards)};
+}
+
 std::string Stage::ProgramFor(const std::string& build) const {
   return fmt::format("{}_{}", program, build);
 }

@@ -1,8 +1,9 @@
 #pragma once
 
-// The parts of `check`. Each runs one program in both builds.
+// The parts of `check`, and the exhaustive search. Each runs one program, in either build.
 
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <span>
@@ -30,6 +31,12 @@ struct Stage {
 };
 
 std::span<const Stage> CheckStages();
+
+// It reports a finding as a property does.
+inline constexpr Stage kExploreStage = {"the exhaustive search", "explore", Stage::kGoogleTest};
+
+// Gives a process of kExploreStage its part of the search, in place of GoogleTest's arguments.
+void AssignShard(Process& process, const std::string& bound, size_t shard, size_t shards);
 
 // One process of a stage. Everything that it writes goes to its folder.
 struct Job {

@@ -17,14 +17,12 @@ namespace fs = std::filesystem;
 
 constexpr double kBusyShare = 0.6;
 constexpr double kMostStretch = 10;
-// It reports a finding as a property does.
-constexpr Cli::Stage kExploring = {"exhaustive search", kExplorer, Cli::Stage::kGoogleTest};
 
 const Cli::Stage& EngineOf(const SearchStage& stage) {
   for (const Cli::Stage& known : Cli::CheckStages()) {
     if (std::string_view(known.program) == stage.program) return known;
   }
-  return kExploring;
+  return Cli::kExploreStage;
 }
 
 // The fuzz flavour traces no comparisons, for speed. A change's own are the ones worth learning.
@@ -65,7 +63,7 @@ std::optional<Models::Program> ProgramLeftBy(const Cli::Job& job) {
 }  // namespace
 
 size_t Search::TaskCount(const SearchStage& stage) const {
-  const bool divisible = stage.share != 0 || &EngineOf(stage) == &kExploring;
+  const bool divisible = stage.share != 0 || &EngineOf(stage) == &Cli::kExploreStage;
   return std::max(stage.builds.size(), divisible ? options_.jobs : 0);
 }
 
@@ -76,10 +74,8 @@ Cli::Process Search::Prepare(Side side, const SearchStage& stage, const Task& ta
       workspace, duration_cast<std::chrono::milliseconds>(options_.time * stage.share / rounds),
       task.seed);
   process.environment[Models::kWaiverVariable] = ToText(waivers_);
-  if (task.job.stage == &kExploring) {
-    process.arguments = {process.arguments[0], "--bound=quick",
-                         fmt::format("--shard={}", task.index),
-                         fmt::format("--shards={}", TaskCount(stage))};
+  if (task.job.stage == &Cli::kExploreStage) {
+    Cli::AssignShard(process, "quick", task.index, TaskCount(stage));
   }
   return process;
 }

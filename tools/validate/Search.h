@@ -18,12 +18,11 @@ namespace Validate {
 
 struct SearchStage {
   const char* title;
-  const char* program;  // Of a stage of `check`, or kExplorer.
+  const char* program;  // Of a stage of `check`, or of Cli::kExploreStage.
   std::vector<std::string> builds;
   double share = 0;        // Of the time. With 0 it runs once, to its end.
   bool stretched = false;  // `share` has been raised to make up for a busy machine.
 };
-inline constexpr char kExplorer[] = "explore";
 
 struct SearchOptions {
   std::chrono::milliseconds time;

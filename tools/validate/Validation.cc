@@ -37,7 +37,7 @@ std::vector<SearchStage> SearchStages(const Change& change) {
       {"properties, unchecked", "properties", {"unchecked"}, 0.15},
       {"regressions", "regressions", both},
       {"fuzzing", "fuzzer", both, 0.7},
-      {"exhaustive search", kExplorer, {"unchecked"}},
+      {"exhaustive search", Cli::kExploreStage.program, {"unchecked"}},
   };
   if (MayAffectAllocators(change)) {
     stages.insert(stages.begin(), {{"allocator properties", "allocator_properties", both},

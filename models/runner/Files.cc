@@ -16,6 +16,22 @@ namespace {
   throw std::system_error(errno, std::generic_category(), path.native());
 }
 
+void Flush(const std::filesystem::path& path) {
+  const int descriptor = open(path.c_str(), O_WRONLY | O_CLOEXEC);
+  if (descriptor < 0) ThrowFor(path);
+  const int error = fdatasync(descriptor) == 0 ? 0 : errno;
+  close(descriptor);
+  if (error != 0) throw std::system_error(error, std::generic_category(), path.native());
+}
+
+// Only where they differ, since some file systems refuse to set any.
+void CopyPermissions(const std::filesystem::path& from, const std::filesystem::path& to) {
+  const std::filesystem::file_status original = status(from);
+  if (exists(original) && original.permissions() != status(to).permissions()) {
+    permissions(to, original.permissions());
+  }
+}
+
 }  // namespace
 
 std::string ReadFile(const std::filesystem::path& path, size_t limit) {
@@ -39,14 +55,17 @@ void WriteFile(const std::filesystem::path& path, std::string_view contents) {
 }
 
 void ReplaceFile(const std::filesystem::path& path, std::string_view contents) {
-  const std::filesystem::path partial = path.native() + ".partial-" + std::to_string(getpid());
-  WriteFile(partial, contents);
-  std::filesystem::permissions(partial, std::filesystem::status(path).permissions());
-  const int descriptor = open(partial.c_str(), O_RDONLY | O_CLOEXEC);
-  const bool synced = descriptor >= 0 && fdatasync(descriptor) == 0;
-  if (descriptor >= 0) close(descriptor);
-  if (!synced) ThrowFor(partial);
-  std::filesystem::rename(partial, path);
+  const std::filesystem::path partial =
+      path.parent_path() / (kPartialPrefix + std::to_string(getpid()));
+  try {
+    WriteFile(partial, contents);
+    Flush(partial);
+    CopyPermissions(path, partial);
+    std::filesystem::rename(partial, path);
+  } catch (const std::system_error& error) {
+    unlink(partial.c_str());
+    throw std::system_error(error.code(), path.native());
+  }
 }
 
 }  // namespace Models

@@ -15,7 +15,10 @@ std::string ReadFile(const std::filesystem::path& path, size_t limit = SIZE_MAX)
 
 void WriteFile(const std::filesystem::path& path, std::string_view contents);
 
-// Leaves either the old contents or the new, whatever happens.
+// Begins the name of a file that is still being written, which a kill may leave behind.
+inline constexpr char kPartialPrefix[] = ".partial-";
+
+// Leaves either the old contents or the new, whatever happens. An old file's permissions are kept.
 void ReplaceFile(const std::filesystem::path& path, std::string_view contents);
 
 }  // namespace Models

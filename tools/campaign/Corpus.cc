@@ -63,7 +63,7 @@ bool Corpus::Add(std::string_view input) const {
   if (input.empty() || fs::exists(path_ / name) || fs::exists(aside_ / name)) return false;
   fs::create_directories(path_);
   // Not flushed: there are thousands, and their source still has them.
-  const fs::path partial = path_ / (".partial-" + name);
+  const fs::path partial = path_ / (Models::kPartialPrefix + name);
   Models::WriteFile(partial, input);
   fs::rename(partial, path_ / name);
   return true;

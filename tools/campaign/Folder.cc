@@ -8,6 +8,8 @@
 #include <stdexcept>
 #include <system_error>
 
+#include "models/runner/Files.h"
+
 namespace Campaign {
 namespace {
 
@@ -22,7 +24,7 @@ constexpr uintmax_t kLeastFreeBytes = 2 << 20;
 bool HoldsNothing(const fs::path& folder) {
   return std::ranges::all_of(fs::directory_iterator(folder), [](const fs::directory_entry& entry) {
     const std::string name = entry.path().filename();
-    return name.starts_with(".partial-") || name == "lost+found";
+    return name.starts_with(Models::kPartialPrefix) || name == "lost+found";
   });
 }
 
@@ -77,11 +79,11 @@ bool Folder::OutOfSpace() const {
 
 void Folder::Write(const fs::path& path, std::string_view contents) const {
   try {
-    WriteDurably(path, contents);
+    Models::ReplaceFile(path, contents);
   } catch (const std::system_error& error) {
     if (!IsOutOfSpace(error)) throw;
     ReleaseReserve();
-    WriteDurably(path, contents);
+    Models::ReplaceFile(path, contents);
   }
 }
 

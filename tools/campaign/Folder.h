@@ -45,7 +45,7 @@ class Folder {
   void ReleaseReserve() const;
   [[nodiscard]] bool OutOfSpace() const;
 
-  // WriteDurably, drawing on the reserve if it must.
+  // Models::ReplaceFile, drawing on the reserve if it must.
   void Write(const fs::path& path, std::string_view contents) const;
 
  private:

@@ -84,7 +84,7 @@ fs::path Promote(const Folder& folder, uint64_t id, const std::string& name,
       throw std::runtime_error(path.native() + " exists already; choose another --name");
     }
     fs::create_directories(path.parent_path());
-    WriteDurably(path, contents);
+    Models::ReplaceFile(path, contents);
     finding.regression = regression;
   });
   return regression;

@@ -41,11 +41,11 @@ Snapshot TakeSnapshot(const Folder& folder, const Cli::Workspace& workspace) {
   fs::create_directory(folder.Programs());
   for (const std::string& name : AllPrograms()) {
     const std::string program = Models::ReadFile(workspace.PathOf(name));
-    WriteDurably(folder.Programs() / name, program);
+    Models::ReplaceFile(folder.Programs() / name, program);
     fs::permissions(folder.Programs() / name, fs::status(workspace.PathOf(name)).permissions());
     snapshot.id = NameForContents(snapshot.id + std::to_string(std::hash<std::string>()(program)));
   }
-  WriteDurably(folder.Programs() / kSnapshotFile, Serialise(snapshot));
+  Models::ReplaceFile(folder.Programs() / kSnapshotFile, Serialise(snapshot));
   return snapshot;
 }
 

@@ -14,8 +14,6 @@
 namespace Campaign {
 namespace {
 
-constexpr std::string_view kPartialPrefix = ".partial-";
-
 int OrThrow(int result, const fs::path& subject) {
   if (result < 0) throw std::system_error(errno, std::generic_category(), subject.native());
   return result;
@@ -61,21 +59,9 @@ bool Lock::IsHeld(const fs::path& path) {
   return range.l_type != F_UNLCK;
 }
 
-void WriteDurably(const fs::path& path, std::string_view contents) {
-  const fs::path partial = path.parent_path() / fmt::format("{}{}", kPartialPrefix, getpid());
-  try {
-    Models::WriteFile(partial, contents);
-    OrThrow(fdatasync(Descriptor(partial, O_WRONLY).Number()), path);
-    fs::rename(partial, path);
-  } catch (const std::system_error& error) {
-    unlink(partial.c_str());
-    throw std::system_error(error.code(), path.native());
-  }
-}
-
 void RemovePartialFiles(const fs::path& folder) {
   for (const fs::path& file : fs::recursive_directory_iterator(folder)) {
-    if (file.filename().native().starts_with(kPartialPrefix)) fs::remove(file);
+    if (file.filename().native().starts_with(Models::kPartialPrefix)) fs::remove(file);
   }
 }
 

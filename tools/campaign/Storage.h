@@ -46,10 +46,7 @@ class Lock {
   Descriptor file_;
 };
 
-// A reader sees the old contents or the new, never a part.
-void WriteDurably(const fs::path& path, std::string_view contents);
-
-// What WriteDurably leaves behind if it is killed.
+// What Models::ReplaceFile leaves behind if it is killed.
 void RemovePartialFiles(const fs::path& folder);
 
 // The regular files directly in a folder, sorted, less hidden ones. A missing folder has none.

@@ -76,6 +76,15 @@ std::optional<Lead> Contest::LeadIn(const std::string& metric, std::string_view 
   return least;
 }
 
+std::vector<std::string> Contest::PeersLeftOut() const {
+  std::vector<std::string> peers;
+  for (const std::string_view heap : kHeaps) {
+    const bool ran = std::ranges::find(series, heap, &Series::heap) != series.end();
+    if (heap != kOurs && !ran && !exempt.contains(std::string(heap))) peers.emplace_back(heap);
+  }
+  return peers;
+}
+
 std::vector<Verdict> Comparison::Judge() const {
   std::vector<Verdict> verdicts;
   for (const Contest& contest : contests) {
@@ -84,6 +93,7 @@ std::vector<Verdict> Comparison::Judge() const {
       const Metric& metric = *std::ranges::find(kMetrics, target.metric, &Metric::key);
       if (const std::optional<Lead> lead = contest.LeadIn(metric.key, target.peer)) {
         verdicts.push_back({contest.workload, metric, target.ratio, *lead});
+        if (target.peer.empty()) verdicts.back().left_out = contest.PeersLeftOut();
       }
     }
   }

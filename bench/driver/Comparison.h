@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -58,12 +59,15 @@ struct Contest {
   std::string workload;
   std::vector<Series> series = {};
   std::optional<std::uint64_t> checksum = {};
+  std::set<std::string> exempt = {};  // Heaps that said that the workload does not apply to them.
 
   [[nodiscard]] std::optional<Spread> Summarise(std::string_view heap,
                                                 const std::string& metric) const;
   // Over the best peer, or over `only` that one. Nothing unless both sides ran.
   [[nodiscard]] std::optional<Lead> LeadIn(const std::string& metric,
                                            std::string_view only = {}) const;
+  // Those that gave no figures and are not exempt.
+  [[nodiscard]] std::vector<std::string> PeersLeftOut() const;
 };
 
 struct Verdict {
@@ -71,15 +75,19 @@ struct Verdict {
   Metric metric;
   double wanted;
   Lead lead;
+  std::vector<std::string> left_out = {};  // Peers that the target is also set against.
 
-  [[nodiscard]] bool Met() const { return lead.ratio >= wanted; }
+  // A further peer can only shorten the lead, so a miss stands without it.
+  [[nodiscard]] bool Missed() const { return !(lead.ratio >= wanted); }
+  [[nodiscard]] bool Met() const { return !Missed() && left_out.empty(); }
+  [[nodiscard]] bool Judged() const { return Met() || Missed(); }
 };
 
 struct Comparison {
   std::vector<Contest> contests;
   std::vector<std::string> failures;  // Crashes and wrong results. Such a run gives no sample.
 
-  // The targets that these runs can judge.
+  // The targets for which these runs give a ratio.
   [[nodiscard]] std::vector<Verdict> Judge() const;
 };
 

@@ -1,6 +1,7 @@
 #include "bench/driver/Report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -48,6 +49,17 @@ std::string TableOf(const Contest& contest) {
   return text + "\n\n";
 }
 
+std::string LineOf(const Verdict& verdict) {
+  std::string line =
+      fmt::format("{:8}{:18}{:13}{:6.2f}x against {}; the target is {}x",
+                  verdict.Judged() ? MetOrMissed(verdict.Met()) : "?", verdict.workload,
+                  verdict.metric.title, verdict.lead.ratio, verdict.lead.peer, verdict.wanted);
+  if (!verdict.Judged()) {
+    line += fmt::format("; not judged without {}", fmt::join(verdict.left_out, ", "));
+  }
+  return line + '\n';
+}
+
 std::string ChartOf(const Contest& contest, const Metric& metric) {
   std::string script = "$bars << END\n";
   for (const Series& series : contest.series) {
@@ -72,13 +84,12 @@ std::string ToTable(const Comparison& comparison) {
       "Medians, ± half the range. Times in ms are for one unit of work, such as a frame.\n\n";
   for (const Contest& contest : comparison.contests) text += TableOf(contest);
   const std::vector<Verdict> verdicts = comparison.Judge();
-  for (const Verdict& verdict : verdicts) {
-    text += fmt::format("{:8}{:18}{:13}{:6.2f}x against {}; the target is {}x\n",
-                        MetOrMissed(verdict.Met()), verdict.workload, verdict.metric.title,
-                        verdict.lead.ratio, verdict.lead.peer, verdict.wanted);
-  }
-  return text + fmt::format("{} of {} targets met. They are set for the full scale and every peer.",
-                            std::ranges::count_if(verdicts, &Verdict::Met), verdicts.size());
+  for (const Verdict& verdict : verdicts) text += LineOf(verdict);
+  text += fmt::format("{} of {} targets met", std::ranges::count_if(verdicts, &Verdict::Met),
+                      verdicts.size());
+  const auto unjudged = std::ranges::count(verdicts, false, &Verdict::Judged);
+  if (unjudged != 0) text += fmt::format(", and {} not judged", unjudged);
+  return text + ". They are set for the full scale and every peer.";
 }
 
 std::string ToTable(const Costs& costs) {

@@ -13,7 +13,10 @@ namespace {
 
 // Gives what went wrong, or else adds the run's samples.
 std::optional<std::string> Record(const Printed& printed, Contest& contest, Series& series) {
-  if (printed.exit_code == kDoesNotApply) return std::nullopt;
+  if (printed.exit_code == kDoesNotApply) {
+    contest.exempt.insert(series.heap);
+    return std::nullopt;
+  }
   if (printed.exit_code == kBadUsage) {
     throw std::runtime_error(printed.errors.substr(0, printed.errors.find('\n')));
   }

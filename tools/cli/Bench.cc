@@ -47,7 +47,8 @@ Json ToJson(const Bench::Comparison& comparison) {
                                {"against", verdict.lead.peer},
                                {"ratio", verdict.lead.ratio},
                                {"wanted", verdict.wanted},
-                               {"met", verdict.Met()}});
+                               {"met", verdict.Judged() ? Json(verdict.Met()) : Json()}});
+    if (!verdict.left_out.empty()) json["targets"].back()["left_out"] = verdict.left_out;
   }
   return json;
 }

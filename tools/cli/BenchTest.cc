@@ -37,7 +37,9 @@ TEST_F(BenchTest, JudgesMediansAgainstTheBestPeer) {
   MockTimes("memory", "1 9 2");
   MockTimes("boehm", "5 5 5");
   MockTimes("shared_ptr", "0.5 8 8");
-  const Result result = Splay("memory,boehm,shared_ptr");
+  MockTimes("mimalloc", "7 7 7");
+  MockHeap("oilpan", "exit 3");  // The workload does not apply, so the target does not need it.
+  const Result result = Splay("memory,boehm,oilpan,shared_ptr,mimalloc");
   ASSERT_EQ(result.exit_code, 0) << result.errors;
   const json report = json::parse(result.output);
   EXPECT_EQ(report["workloads"]["splay"]["memory"]["wall_s"],
@@ -45,6 +47,15 @@ TEST_F(BenchTest, JudgesMediansAgainstTheBestPeer) {
   EXPECT_EQ(report["targets"][0], json::parse(R"({"workload": "splay", "metric": "wall_s",
       "against": "boehm", "ratio": 2.5, "wanted": 2, "met": true})"));
   EXPECT_EQ(report["targets"][1]["met"], false);
+}
+
+TEST_F(BenchTest, WithoutEveryPeerATargetCanBeMissedButNotMet) {
+  MockTimes("memory", "1 1 1");
+  MockTimes("boehm", "5 5 5");
+  const json targets = json::parse(Splay("memory,boehm").output)["targets"];
+  EXPECT_TRUE(targets.at(0).at("met").is_null());
+  EXPECT_EQ(targets.at(0).at("left_out"), json::parse(R"(["oilpan", "shared_ptr", "mimalloc"])"));
+  EXPECT_EQ(targets.at(1).at("met"), false);
 }
 
 TEST_F(BenchTest, JudgesTwoThreadsAgainstOne) {
@@ -60,7 +71,8 @@ TEST_F(BenchTest, InterleavesTheHeapsAndPrintsATable) {
   const Result result = Testbed({"bench", "--workload", "splay", "--heap", "boehm,memory,boehm"});
   EXPECT_EQ(Models::ReadFile(programs_ / "order"), "memory\nboehm\nboehm\nmemory\nmemory\nboehm\n");
   EXPECT_THAT(result.output, HasSubstr("3.00 ±50%"));
-  EXPECT_THAT(result.output, HasSubstr("1 of 2 targets met"));
+  EXPECT_THAT(result.output, HasSubstr("2x; not judged without oilpan, shared_ptr, mimalloc\n"));
+  EXPECT_THAT(result.output, HasSubstr("0 of 2 targets met, and 1 not judged."));
 }
 
 TEST_F(BenchTest, CrashesAndWrongResultsAreFindingsAndGiveNoFigures) {

@@ -108,6 +108,18 @@ std::string ReplayCommand(const fs::path& trace) {
          QuoteForShell((like_an_option ? "./" : "") + trace.native());
 }
 
+std::string FuzzerCommand(const FuzzerNames& fuzzer, const std::string& build) {
+  const char* const packaged = std::getenv(kPackagedVariable);
+  if (packaged == nullptr) {
+    return fmt::format("tools/bazel run {} {} --", QuoteForShell("--config=" + build),
+                       fuzzer.label);
+  }
+  // The programs load the libfmt that lies beside them.
+  const std::string programs = fs::path(packaged).parent_path().parent_path() / "libexec/memory";
+  return fmt::format("LD_LIBRARY_PATH={} {}", QuoteForShell(programs),
+                     QuoteForShell(fmt::format("{}/{}_{}", programs, fuzzer.program, build)));
+}
+
 void SetFindingsFolder(const fs::path& folder) { FindingsFolder() = folder; }
 
 void ReportFinding(const Finding& finding) {

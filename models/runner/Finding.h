@@ -61,6 +61,16 @@ inline constexpr char kPackagedVariable[] = "TESTBED_PACKAGED";
 std::string QuoteForShell(std::string_view word);
 std::string ReplayCommand(const std::filesystem::path& trace);
 
+struct FuzzerNames {
+  const char* label;    // For `bazel run`.
+  const char* program;  // In a packaged test-bed, less the build.
+};
+inline constexpr FuzzerNames kAllocatorFuzzer = {"//fuzz/allocator:allocator_fuzz_bin",
+                                                 "allocator_fuzzer"};
+
+// What starts the fuzzer, in a checkout or a packaged test-bed. Its flags and inputs may follow.
+std::string FuzzerCommand(const FuzzerNames& fuzzer, const std::string& build);
+
 // Where ReportFinding saves: by default Bazel's undeclared outputs, else the current folder.
 void SetFindingsFolder(const std::filesystem::path& folder);
 

@@ -14,6 +14,7 @@
 #include <set>
 #include <utility>
 
+#include "models/runner/Finding.h"
 #include "properties/allocator/Finding.h"
 #include "properties/allocator/Programs.h"
 
@@ -99,6 +100,7 @@ TEST(AllocatorSeedDeathTest, TheSeedDecidesWhatIsDrawn) {
 // Runs in a child process, which keeps the changed environment to itself.
 void SaveADifferenceAndReadItBack(const std::filesystem::path& folder) {
   unsetenv("TEST_UNDECLARED_OUTPUTS_DIR");
+  unsetenv(Models::kPackagedVariable);
   setenv("TESTBED_FINDINGS_DIR", folder.c_str(), 1);
   const Program program = {
       {kAlloc, 0, 8, 0}, {kAlloc, 1, 8, 0}, {kRelease, 0, 0, 0}, {kRelease, 1, 0, 0}};

@@ -67,8 +67,9 @@ std::string SaveFinding(const Failure& failure, const Program& program) {
     return fmt::format("{}Not saved: {}\n", report, error.what());
   }
   return fmt::format(
-      "{}Replay with:\n  tools/bazel run {}//fuzz/allocator:allocator_fuzz_bin -- {}\n", report,
-      MEMORY_CHECKED ? "" : "--config=unchecked ", Models::QuoteForShell(LastingPath(file)));
+      "{}Replay with:\n  {} {}\n", report,
+      Models::FuzzerCommand(Models::kAllocatorFuzzer, MEMORY_CHECKED ? "checked" : "unchecked"),
+      Models::QuoteForShell(LastingPath(file)));
 }
 
 Checker RunOrSaveCrash(const Program& program) {

@@ -161,9 +161,8 @@ std::string Ledger::ReplayCommand(const std::string& target, const Variant& vari
                                   const Limits& limits) const {
   if (variant.file.empty()) return "";
   if (IsTrace(variant)) return Models::ReplayCommand(PathOf(variant.file));
-  std::string command =
-      fmt::format("tools/bazel run {} {} --", Models::QuoteForShell("--config=" + variant.build),
-                  TargetNamed(target).label);
+  const Target& fuzzed = TargetNamed(target);
+  std::string command = Models::FuzzerCommand({fuzzed.label, fuzzed.program}, variant.build);
   for (const std::string& flag : FlagsFor(limits)) command += ' ' + flag;
   return command + ' ' + Models::QuoteForShell(PathOf(variant.file).native());
 }

@@ -47,6 +47,7 @@ memory_library(
         ":process",
         ":replay_job",
         "//models/runner:files",
+        "//models/runner:finding",
         "//models/runner:tally",
         "//tools/system:fmt",
     ],

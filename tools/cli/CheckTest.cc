@@ -53,6 +53,18 @@ TEST_F(Check, AnArtifactIsAFindingWhateverTheExitCode) {
   EXPECT_EQ(Models::ReadFile(findings_ / "oom-1"), "input");
 }
 
+TEST_F(Check, APackagedTestbedNamesItsOwnFuzzer) {
+  Mock("allocator_fuzzer", R"(printf input >"$TEST_UNDECLARED_OUTPUTS_DIR/oom-1")");
+  const Result result = Execute({"tools/cli/testbed", "check", "--jobs", "2", "--dir", findings_},
+                                {{"TESTBED_ROOT", "."},
+                                 {"TESTBED_PROGRAMS", programs_},
+                                 {"TESTBED_PACKAGED", "/a b/bin/testbed"}});
+  EXPECT_EQ(result.exit_code, 1);
+  EXPECT_THAT(result.output, HasSubstr("LD_LIBRARY_PATH='/a b/libexec/memory' "
+                                       "'/a b/libexec/memory/allocator_fuzzer_checked' " +
+                                       (findings_ / "oom-1").native()));
+}
+
 TEST_F(Check, AFindingThatCannotBeSavedIsStillShown) {
   Mock("fuzzer", "echo the evidence; exit 1");
   const Result result = Testbed({"check", "--dir", Write("a-file", "")});

@@ -6,6 +6,7 @@
 #include <system_error>
 
 #include "models/runner/Files.h"
+#include "models/runner/Finding.h"
 #include "models/runner/Input.h"
 #include "tools/cli/ReplayJob.h"
 
@@ -50,7 +51,7 @@ std::string SaveInput(const Job& job, const std::optional<Models::Finding>& find
   if (job.stage->replayer == nullptr) {
     return fmt::format("{} --bytes --build {}", Models::ReplayCommand(saved), job.build);
   }
-  return fmt::format("tools/bazel run --config={} {} -- {}", job.build, job.stage->replayer,
+  return fmt::format("{} {}", Models::FuzzerCommand(*job.stage->replayer, job.build),
                      Models::QuoteForShell(saved.native()));
 }
 

@@ -16,10 +16,10 @@ namespace fs = std::filesystem;
 constexpr Stage kStages[] = {
     {"collector regressions", "regressions", Stage::kGoogleTest},
     {"allocator properties", "allocator_properties", Stage::kGoogleTest, 0, nullptr,
-     "//fuzz/allocator:allocator_fuzz_bin"},
+     &Models::kAllocatorFuzzer},
     {"collector properties", "properties", Stage::kGoogleTest, 0.3},
     {"allocator fuzzing", "allocator_fuzzer", Stage::kLibFuzzer, 0.1, "fuzz/allocator/corpus",
-     "//fuzz/allocator:allocator_fuzz_bin"},
+     &Models::kAllocatorFuzzer},
     {"collector fuzzing", "fuzzer", Stage::kLibFuzzer, 1, "fuzz/corpus"},
 };
 

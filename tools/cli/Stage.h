@@ -9,6 +9,7 @@
 #include <span>
 #include <string>
 
+#include "models/runner/Finding.h"
 #include "models/runner/Tally.h"
 #include "tools/cli/Process.h"
 #include "tools/cli/Workspace.h"
@@ -24,8 +25,8 @@ struct Stage {
   // Its part of the time that is left when it starts. With 0 it runs once, to its end.
   double share = 0;
   const char* corpus = nullptr;
-  // The Bazel target that replays its inputs, if they are not programs for the collector.
-  const char* replayer = nullptr;
+  // The fuzzer that replays its inputs, if they are not programs for the collector.
+  const Models::FuzzerNames* replayer = nullptr;
 
   [[nodiscard]] std::string ProgramFor(const std::string& build) const;
 };

@@ -22,10 +22,7 @@ constexpr std::string_view kOperationComment = "# Operations that held before th
 
 fs::path& FindingsFolder() {
   // Never destroyed: a sanitizer can report while the process exits.
-  static auto* const folder = [] {
-    const char* const outputs = std::getenv("TEST_UNDECLARED_OUTPUTS_DIR");
-    return new fs::path(outputs != nullptr ? outputs : ".");
-  }();
+  static auto* const folder = new fs::path(DefaultFindingsFolder());
   return *folder;
 }
 
@@ -118,6 +115,14 @@ std::string FuzzerCommand(const FuzzerNames& fuzzer, const std::string& build) {
   const std::string programs = fs::path(packaged).parent_path().parent_path() / "libexec/memory";
   return fmt::format("LD_LIBRARY_PATH={} {}", QuoteForShell(programs),
                      QuoteForShell(fmt::format("{}/{}_{}", programs, fuzzer.program, build)));
+}
+
+fs::path DefaultFindingsFolder() {
+  for (const char* const variable : {"TEST_UNDECLARED_OUTPUTS_DIR", "TESTBED_FINDINGS_DIR"}) {
+    const char* const folder = std::getenv(variable);
+    if (folder != nullptr && *folder != '\0') return folder;
+  }
+  return ".";
 }
 
 void SetFindingsFolder(const fs::path& folder) { FindingsFolder() = folder; }

@@ -71,7 +71,10 @@ inline constexpr FuzzerNames kAllocatorFuzzer = {"//fuzz/allocator:allocator_fuz
 // What starts the fuzzer, in a checkout or a packaged test-bed. Its flags and inputs may follow.
 std::string FuzzerCommand(const FuzzerNames& fuzzer, const std::string& build);
 
-// Where ReportFinding saves: by default Bazel's undeclared outputs, else the current folder.
+// Bazel's undeclared outputs, else TESTBED_FINDINGS_DIR, else the current folder.
+std::filesystem::path DefaultFindingsFolder();
+
+// Where ReportFinding saves, in place of the default.
 void SetFindingsFolder(const std::filesystem::path& folder);
 
 // Prints the failure and the trace to standard error, saves the trace, and says how to replay it.

@@ -19,15 +19,8 @@ namespace {
 
 const Program* running = nullptr;
 
-std::filesystem::path FindingsFolder() {
-  for (const char* variable : {"TEST_UNDECLARED_OUTPUTS_DIR", "TESTBED_FINDINGS_DIR"}) {
-    const char* folder = std::getenv(variable);
-    if (folder != nullptr && *folder != '\0') return std::filesystem::absolute(folder);
-  }
-  return std::filesystem::current_path();
-}
-
-// Bazel moves a test's outputs out of the sandbox when it ends.
+// Bazel moves a test's outputs out of the sandbox when it ends. The path stays absolute, unlike a
+// trace's, since `bazel run` starts the fuzzer in another folder.
 std::string LastingPath(const std::filesystem::path& file) {
   const char* target = std::getenv("TEST_TARGET");
   if (target == nullptr || std::getenv("TEST_UNDECLARED_OUTPUTS_DIR") == nullptr) return file;
@@ -57,8 +50,10 @@ void SaveCrashAndDie(int signal) {
 std::string SaveFinding(const Failure& failure, const Program& program) {
   const std::vector<std::uint8_t> encoded = Encode(program);
   const std::string bytes(encoded.begin(), encoded.end());
+  const std::string name =
+      fmt::format("{}-{:016x}", failure.check, std::hash<std::string>()(bytes));
   const std::filesystem::path file =
-      FindingsFolder() / fmt::format("{}-{:016x}", failure.check, std::hash<std::string>()(bytes));
+      absolute(Models::DefaultFindingsFolder() / name).lexically_normal();
   const std::string report = Describe(failure, program);
   try {
     std::filesystem::create_directories(file.parent_path());

@@ -6,8 +6,8 @@
 
 namespace AllocatorModel {
 
-// Saves the program as an input for the fuzzer: in TEST_UNDECLARED_OUTPUTS_DIR, or else in
-// TESTBED_FINDINGS_DIR, or else here. Returns the failure, the operations and how to replay them.
+// Saves the program as an input for the fuzzer, in Models::DefaultFindingsFolder. Returns the
+// failure, the operations and how to replay them.
 std::string SaveFinding(const Failure& failure, const Program& program);
 
 // Run, but if a sanitizer or an abort ends the process, the program is saved and printed first.

@@ -10,6 +10,7 @@
 #include "tools/cli/Command.h"
 #include "tools/cli/Duration.h"
 #include "tools/cli/ValidateReport.h"
+#include "tools/cli/Workspace.h"
 #include "tools/validate/Validation.h"
 
 namespace Cli {

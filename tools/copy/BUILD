@@ -22,7 +22,6 @@ memory_library(
     deps = [
         "//models/runner:files",
         "//tools/cli:process",
-        "//tools/cli:replay_job",
         "//tools/system:fmt",
     ],
 )

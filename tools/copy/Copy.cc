@@ -174,8 +174,6 @@ fs::path Folder::PathOf(const std::string& label, const BuildOptions& options) c
          path;
 }
 
-Cli::Workspace Folder::AsWorkspace() const { return {root_, PathOf("//tools:cli")}; }
-
 std::string FlagsForFiles(const std::set<std::string>& files, const std::string& flags) {
   std::string patterns;
   for (const std::string& file : files) {

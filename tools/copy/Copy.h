@@ -16,7 +16,6 @@
 #include <string>
 #include <vector>
 
-#include "tools/cli/Workspace.h"
 #include "tools/copy/Tree.h"
 
 namespace Copy {
@@ -62,8 +61,6 @@ class Folder {
   // The next Build may replace the file: std::filesystem::copy_file keeps it.
   [[nodiscard]] std::filesystem::path PathOf(const std::string& label,
                                              const BuildOptions& options = {}) const;
-  // The copy's programs of tools/cli/BUILD, for Cli::Job and Cli::PrepareReplay. Build them first.
-  [[nodiscard]] Cli::Workspace AsWorkspace() const;
 
  private:
   std::string Run(const char* verb, const std::vector<std::string>& labels,

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "tools/cli/Process.h"
+#include "tools/cli/Workspace.h"
 #include "tools/copy/Copy.h"
 #include "tools/validate/Change.h"
 

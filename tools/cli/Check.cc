@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <memory>
-#include <random>
 #include <stdexcept>
 
 #include "tools/cli/Command.h"
@@ -19,13 +18,10 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
-constexpr uint32_t kMaxSeed = 1'000'000'000;
-constexpr size_t kMaxJobs = 1024;
-
 struct Arguments {
   std::string time = "60s";
-  size_t jobs = CountCores();
-  uint32_t seed = 1 + std::random_device()() % kMaxSeed;
+  size_t jobs = 0;
+  uint32_t seed = 0;
   std::string folder = "findings";
 };
 
@@ -167,10 +163,8 @@ Action DefineCheck(CLI::App& command) {
   command.add_option("--time", arguments->time, "How long to search, once all is built")
       ->type_name("TIME")
       ->capture_default_str();
-  command.add_option("--jobs", arguments->jobs, "Processes at a time (default: one for each core)")
-      ->check(CLI::Range(size_t{1}, kMaxJobs));
-  command.add_option("--seed", arguments->seed, "Seeds the search (default: a new one each time)")
-      ->check(CLI::Range(uint32_t{1}, kMaxSeed));
+  AddJobsOption(command, arguments->jobs);
+  AddSeedOption(command, arguments->seed);
   command.add_option("--dir", arguments->folder, "Where a finding is saved")
       ->type_name("DIR")
       ->capture_default_str();

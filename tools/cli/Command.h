@@ -1,9 +1,14 @@
 #pragma once
 
 #include <CLI/CLI.hpp>
+#include <cstddef>
+#include <cstdint>
 #include <functional>
+#include <random>
+#include <string>
 
 #include "tools/cli/Output.h"
+#include "tools/cli/Process.h"
 
 namespace Cli {
 
@@ -21,5 +26,20 @@ Action DefineFuzz(CLI::App& command);
 Action DefineFindings(CLI::App& command);
 Action DefineValidate(CLI::App& command);
 Action DefineFaults(CLI::App& command);
+
+// Options that several commands take. Each also sets its variable to the default.
+inline void AddJobsOption(CLI::App& command, size_t& jobs, const std::string& what = "Processes") {
+  constexpr size_t kMaxJobs = 1024;
+  jobs = CountCores();
+  command.add_option("--jobs", jobs, what + " at a time (default: one for each core)")
+      ->check(CLI::Range(size_t{1}, kMaxJobs));
+}
+
+inline void AddSeedOption(CLI::App& command, uint32_t& seed) {
+  constexpr uint32_t kMaxSeed = 1'000'000'000;
+  seed = 1 + std::random_device()() % kMaxSeed;
+  command.add_option("--seed", seed, "Seeds the search (default: a new one each time)")
+      ->check(CLI::Range(uint32_t{1}, kMaxSeed));
+}
 
 }  // namespace Cli

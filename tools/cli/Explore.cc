@@ -18,12 +18,10 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr size_t kMaxJobs = 1024;
-
 struct Arguments {
   std::string bound = "full";
   std::string build = "unchecked";
-  size_t jobs = CountCores();
+  size_t jobs = 0;
   std::string folder = "findings";
 };
 
@@ -147,8 +145,7 @@ Action DefineExplore(CLI::App& command) {
   command.add_option("--build", arguments->build, "The build of the library")
       ->check(CLI::IsMember({kBuilds[0], kBuilds[1]}))
       ->capture_default_str();
-  command.add_option("--jobs", arguments->jobs, "Processes at a time (default: one for each core)")
-      ->check(CLI::Range(size_t{1}, kMaxJobs));
+  AddJobsOption(command, arguments->jobs);
   command.add_option("--dir", arguments->folder, "Where a finding is saved")
       ->type_name("DIR")
       ->capture_default_str();

@@ -88,7 +88,6 @@ ExitCode Dispatch(const Arguments& arguments, const Output& output) {
 Action DefineFaults(CLI::App& command) {
   const auto arguments = std::make_shared<Arguments>();
   Faults::Plan& plan = arguments->plan;
-  plan.jobs = CountCores();
   command.description("Plant each known fault in a copy, and score how the test-bed finds it");
   auto* const names =
       command.add_option("NAME", arguments->names, "Faults in models/faults (default: all)");
@@ -104,8 +103,7 @@ Action DefineFaults(CLI::App& command) {
       ->type_name("TIME")
       ->capture_default_str();
   command.add_flag("--no-compare", arguments->no_comparison, "Leave out RapidCheck and stress");
-  command.add_option("--jobs", plan.jobs, "Runs at a time (default: one for each core)")
-      ->check(CLI::Range(1U, 1024U));
+  AddJobsOption(command, plan.jobs, "Runs");
   auto* const save = command.add_flag("--save-traces", plan.save_traces,
                                       "Store a trace where one is missing or no longer fails");
   auto* const list = command.add_flag("--list", arguments->list, "Describe the faults and stop");

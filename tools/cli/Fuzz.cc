@@ -16,7 +16,6 @@
 namespace Cli {
 namespace {
 
-constexpr size_t kMaxJobs = 1024;
 constexpr double kSecondsBetweenLogLines = 60;
 
 struct Arguments {
@@ -86,13 +85,11 @@ ExitCode Fuzz(const Arguments& arguments, const Output& output) {
 Action DefineFuzz(CLI::App& command) {
   const auto arguments = std::make_shared<Arguments>();
   Campaign::Plan& plan = arguments->plan;
-  plan.jobs = CountCores();
   command.description("Run or resume a fuzzing campaign over every target, in both builds");
   command.add_option("--time", arguments->time, "How long to run; a stopped run gets the rest")
       ->type_name("TIME")
       ->capture_default_str();
-  command.add_option("--jobs", plan.jobs, "Fuzzers at a time (default: one for each core)")
-      ->check(CLI::Range(size_t{1}, kMaxJobs));
+  AddJobsOption(command, plan.jobs, "Fuzzers");
   command.add_option("--dir", arguments->folder, "The campaign's folder")
       ->type_name("DIR")
       ->capture_default_str();

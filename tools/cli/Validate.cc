@@ -4,7 +4,6 @@
 
 #include <chrono>
 #include <memory>
-#include <random>
 
 #include "models/runner/Input.h"
 #include "tools/cli/Command.h"
@@ -16,15 +15,13 @@
 namespace Cli {
 namespace {
 
-constexpr uint32_t kMaxSeed = 1'000'000'000;
-
 struct Arguments {
   std::string patch;
   std::string base;
   std::string trace;
   std::string time = "20s";
-  size_t jobs = CountCores();
-  uint32_t seed = 1 + std::random_device()() % kMaxSeed;
+  size_t jobs = 0;
+  uint32_t seed = 0;
   size_t rounds = 5;
   std::string scale = "small";
   std::string folder;
@@ -98,10 +95,8 @@ Action DefineValidate(CLI::App& command) {
   command.add_option("--time", arguments->time, "How long the properties and fuzzers search")
       ->type_name("TIME")
       ->capture_default_str();
-  command.add_option("--jobs", arguments->jobs, "Processes at a time (default: one for each core)")
-      ->check(CLI::Range(1, 1024));
-  command.add_option("--seed", arguments->seed, "Seeds the search (default: a new one each time)")
-      ->check(CLI::Range(uint32_t{1}, kMaxSeed));
+  AddJobsOption(command, arguments->jobs);
+  AddSeedOption(command, arguments->seed);
   command
       .add_option("--rounds", arguments->rounds, "Runs of each benchmark on each side; 0 for none")
       ->check(CLI::Range(0, 1000))

@@ -87,7 +87,7 @@ class Check {
     Models::Tally covered;
     for (size_t i = 0; i < count; ++i) {
       const Models::Tally tally = jobs[i].Covered();
-      const bool held = exit_codes[i] == 0 && jobs[i].Artifacts().empty();
+      const bool held = jobs[i].Held(exit_codes[i]);
       if (tally.Count("tests") + tally.Count("inputs") == 0 && held) {
         throw std::runtime_error(fmt::format("{} ran nothing:\n{}", stage.title, jobs[i].Log()));
       }

@@ -48,6 +48,8 @@ struct Job {
   [[nodiscard]] Process Prepare(const Workspace& workspace, std::chrono::milliseconds time,
                                 uint32_t seed) const;
 
+  // An artifact is a finding, whatever the exit code.
+  [[nodiscard]] bool Held(int exit_code) const { return exit_code == 0 && Artifacts().empty(); }
   [[nodiscard]] std::string Log() const;
   // With the counts "tests" or "inputs", from its engine.
   [[nodiscard]] Models::Tally Covered() const;

@@ -52,8 +52,6 @@ Cli::Workspace Build(Workshop& workshop, Side side, const SearchStage& stage) {
   return workshop.Build(side, labels, options);
 }
 
-bool Held(const Cli::Job& job, int exit_code) { return exit_code == 0 && job.Artifacts().empty(); }
-
 std::optional<Models::Program> ProgramLeftBy(const Cli::Job& job) {
   const std::vector<fs::path> artifacts = job.Artifacts();
   if (job.stage->replayer != nullptr || artifacts.empty()) return std::nullopt;
@@ -84,7 +82,7 @@ bool Search::FailsAgain(Side side, const SearchStage& stage, Task task) try {
   task.job.folder = workshop_.GetScratch().NewFolder();
   const Cli::Process process = Prepare(side, stage, task);
   workshop_.Show(fmt::format("{}, again", stage.title));
-  return !Held(task.job, Cli::Run(process));
+  return !task.job.Held(Cli::Run(process));
 } catch (const Copy::BuildError&) {
   return false;
 }
@@ -154,7 +152,7 @@ StageResult Search::Run(const SearchStage& stage) {
   const Waivers ran_with = waivers_;
   for (const Task& task : tasks) {
     result.covered += task.job.Covered();
-    if (Held(task.job, exit_codes[task.index])) {
+    if (task.job.Held(exit_codes[task.index])) {
       const Models::Tally own = task.job.Covered();
       if (own.Count("tests") + own.Count("inputs") + own.Count("programs") == 0) {
         throw std::runtime_error(fmt::format("{} ran nothing:\n{}", stage.title, task.job.Log()));

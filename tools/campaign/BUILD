@@ -70,6 +70,7 @@ package(default_visibility = ["//tools/cli:__pkg__"])
                 ":ledger",
                 "//models/generator:shrink",
                 "//models/minimizer:signature",
+                "//tools/cli:stopwatch",
             ],
         ),
         (
@@ -163,6 +164,7 @@ memory_test(
         deps = [
             ":ledger",
             "//tools/cli:fixture",
+            "//tools/cli:stopwatch",
             "//tools/system:json",
         ],
     )

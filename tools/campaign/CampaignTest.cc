@@ -3,6 +3,7 @@
 
 #include "tools/campaign/CampaignFixture.h"
 #include "tools/campaign/Corpus.h"
+#include "tools/cli/Stopwatch.h"
 
 namespace Campaign {
 namespace {
@@ -16,7 +17,7 @@ class Campaign : public CampaignFixture {
 
   // Every process of a campaign inherits its lock, so it is free only when all have ended.
   bool EveryProcessEnds() {
-    for (const Stopwatch waited; Lock::IsHeld(Folder::Open(campaign_).RunLock());) {
+    for (const Cli::Stopwatch waited; Lock::IsHeld(Folder::Open(campaign_).RunLock());) {
       if (waited.Seconds() > 60) return false;
       std::this_thread::sleep_for(std::chrono::milliseconds(20));
     }

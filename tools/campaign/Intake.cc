@@ -70,7 +70,7 @@ bool Intake::CountAsRepeat(const Failure& failure) const {
 
 void Intake::ExaminePending() {
   if (folder_.OutOfSpace()) return;
-  const Stopwatch spent;
+  const Cli::Stopwatch spent;
   Evidence evidence = triage_.Examine(Load<Failure>(pending_));
   // A replay that could not write its result may have passed for one that held.
   if (folder_.OutOfSpace()) return;

@@ -3,6 +3,7 @@
 // Takes a worker's failures to the ledger, and rations the time spent on minimising them.
 
 #include "tools/campaign/Triage.h"
+#include "tools/cli/Stopwatch.h"
 
 namespace Campaign {
 
@@ -27,7 +28,7 @@ class Intake {
   const fs::path pending_;
   const Limits limits_;
   const Triage triage_;
-  const Stopwatch age_;
+  const Cli::Stopwatch age_;
   double seconds_examining_ = 0;
 };
 

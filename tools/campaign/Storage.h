@@ -2,7 +2,6 @@
 
 // Files that survive a kill at any moment. Errors are thrown as std::system_error.
 
-#include <chrono>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -54,15 +53,5 @@ std::vector<fs::path> FilesIn(const fs::path& folder);
 
 // The same on every machine and in every release.
 std::string NameForContents(std::string_view contents);
-
-class Stopwatch {
- public:
-  [[nodiscard]] double Seconds() const {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-  }
-
- private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
 
 }  // namespace Campaign

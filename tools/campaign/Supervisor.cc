@@ -14,13 +14,14 @@
 #include "tools/campaign/Review.h"
 #include "tools/campaign/Snapshot.h"
 #include "tools/cli/Process.h"
+#include "tools/cli/Stopwatch.h"
 
 namespace Campaign {
 namespace {
 
 void TakeOver(const Folder& folder, const Lock& lock) {
   // The processes of a campaign that was just killed take a moment to end.
-  for (const Stopwatch waited; !lock.TryToTake();) {
+  for (const Cli::Stopwatch waited; !lock.TryToTake();) {
     if (waited.Seconds() > 2) {
       throw std::runtime_error(fmt::format(
           "another campaign is running in {}; watch it with `./testbed findings`, or choose "
@@ -107,8 +108,8 @@ class Supervisor {
                            {"TMPDIR", folder_.DeskOf(i).root}},
            .output = errors.Path()});
     }
-    const Stopwatch age;
-    Stopwatch since_saved;
+    const Cli::Stopwatch age;
+    Cli::Stopwatch since_saved;
     const auto check_workers = [&] {
       const std::string said = Models::ReadFile(errors.Path());
       if (!said.empty()) throw std::runtime_error("a worker cannot go on: " + said);

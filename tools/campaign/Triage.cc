@@ -14,6 +14,7 @@
 #include "models/runner/Input.h"
 #include "tools/campaign/Cause.h"
 #include "tools/cli/ReplayJob.h"
+#include "tools/cli/Stopwatch.h"
 
 namespace Campaign {
 namespace {
@@ -95,7 +96,7 @@ bool Triage::ExamineAsTrace(const Failure& failure, Evidence& evidence) const {
   // Keeping one symptom can need more than the bug does. What is left once any failure will do is
   // much the same for every symptom of a bug, and unlikely to stray to another, being so small.
   if (finding->Kind() != Models::kHang) {
-    const Stopwatch spent;
+    const Cli::Stopwatch spent;
     const Models::Program core =
         Models::Shrink(finding->program, [&](const Models::Program& tried) {
           return spent.Seconds() < kPatienceSeconds && Replay(tried, failure.build, false);
@@ -134,7 +135,7 @@ void Triage::ExamineAsBytes(const Failure& failure, Evidence& evidence) const {
     // A guess at a hang may be hasty, since the result is confirmed with the whole time limit.
     Fuzzer hasty = fuzzer;
     if (kind == Models::kHang) hasty.limits.timeout_seconds = 1;
-    const Stopwatch spent;
+    const Cli::Stopwatch spent;
     const KeepBytes keep = [&](const std::string& input) {
       return spent.Seconds() < kPatienceSeconds && fails_alike(hasty.Try(input, false));
     };

@@ -7,6 +7,7 @@
 
 #include "models/runner/Tally.h"
 #include "tools/campaign/Intake.h"
+#include "tools/cli/Stopwatch.h"
 
 namespace Campaign {
 namespace {
@@ -38,7 +39,7 @@ class Worker {
       used.reserve(lanes_.size());
       for (const Lane& lane : lanes_) used.push_back(progress_.lanes[lane.Name()].seconds);
       const Lane& lane = lanes_[NextLane(used, number_)];
-      const Stopwatch spent;
+      const Cli::Stopwatch spent;
       if (number_ == 0) PruneIfDue(*lane.target);
       if (HasTime()) TakeTurn(lane, TurnSeconds(lane));
       progress_.lanes[lane.Name()].seconds += spent.Seconds();
@@ -87,7 +88,7 @@ class Worker {
     std::ranges::shuffle(seeds, random_);
     if (seconds != 0) seeds.resize(std::min(seeds.size(), habits.seeds));
 
-    const Stopwatch turn;
+    const Cli::Stopwatch turn;
     habits.loading_seconds = 0;
     const fs::path new_inputs = desk_.NewInputs(lane.target->name);
     const FuzzerRun run =
@@ -155,10 +156,10 @@ class Worker {
   const Folder::Desk desk_;
   const State state_;
   const std::vector<Lane> lanes_ = AllLanes();
-  const Stopwatch age_;
+  const Cli::Stopwatch age_;
   Intake intake_;
   Progress progress_;
-  Stopwatch since_published_;
+  Cli::Stopwatch since_published_;
   std::map<std::string, Habits> habits_;
   std::map<std::string, size_t> size_after_pruning_;
   std::mt19937 random_{std::random_device()()};

@@ -9,6 +9,12 @@ memory_library(
 )
 
 memory_library(
+    name = "stopwatch",
+    hdrs = ["Stopwatch.h"],
+    visibility = ["//:__subpackages__"],
+)
+
+memory_library(
     name = "process",
     srcs = ["Process.cc"],
     hdrs = ["Process.h"],
@@ -96,6 +102,7 @@ memory_library(
         ":process",
         ":replay_job",
         ":stage",
+        ":stopwatch",
         "//bench:workload",
         "//bench/driver",
         "//models/explain:page",

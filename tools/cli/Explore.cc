@@ -12,11 +12,10 @@
 #include "tools/cli/Evidence.h"
 #include "tools/cli/ReplayJob.h"
 #include "tools/cli/Stage.h"
+#include "tools/cli/Stopwatch.h"
 
 namespace Cli {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 struct Arguments {
   std::string bound = "full";
@@ -94,9 +93,9 @@ ExitCode Search(const Arguments& arguments, const Output& output) {
   for (size_t i = 0; i < arguments.jobs; ++i) {
     jobs.push_back({&kExploreStage, arguments.build, scratch.NewFolder()});
   }
-  const Clock::time_point start = Clock::now();
+  const Stopwatch spent;
   const std::optional<Job> failed = RunShards(arguments, workspace, jobs);
-  const double seconds = std::chrono::duration<double>(Clock::now() - start).count();
+  const double seconds = spent.Seconds();
   Json result = {{"verdict", failed ? "finding" : "held"},
                  {"bound", arguments.bound},
                  {"build", arguments.build},

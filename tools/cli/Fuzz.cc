@@ -12,6 +12,7 @@
 #include "tools/cli/Command.h"
 #include "tools/cli/Duration.h"
 #include "tools/cli/Process.h"
+#include "tools/cli/Stopwatch.h"
 
 namespace Cli {
 namespace {
@@ -54,7 +55,7 @@ class Narrator {
   const Campaign::Folder& folder_;
   const Output& output_;
   uint64_t next_id_;
-  Campaign::Stopwatch since_logged_;
+  Stopwatch since_logged_;
 };
 
 ExitCode Fuzz(const Arguments& arguments, const Output& output) {

@@ -11,13 +11,13 @@
 #include "tools/cli/Command.h"
 #include "tools/cli/Duration.h"
 #include "tools/cli/Recorder.h"
+#include "tools/cli/Stopwatch.h"
 #include "tools/cli/Subject.h"
 
 namespace Cli {
 namespace {
 
 namespace fs = std::filesystem;
-using Clock = std::chrono::steady_clock;
 
 struct Arguments {
   Subject subject;
@@ -72,7 +72,7 @@ ExitCode Minimize(const Arguments& arguments, const Output& output) {
     options.shrink = true;
     options.patience = patience;
     const Process process = PrepareReplay(workspace, scratch, program, options);
-    const Clock::time_point start = Clock::now();
+    const Stopwatch spent;
     const int exit_code = RunAll({&process, 1}, 1, [&](size_t) {
       const Progress progress = ProgressOf(process);
       ShowProgress(progress.trials == 0 ? "Replaying"
@@ -82,7 +82,7 @@ ExitCode Minimize(const Arguments& arguments, const Output& output) {
     const std::optional<Models::Finding> finding = ResultOfReplay(process, exit_code);
     if (!finding) continue;
 
-    const double seconds = std::chrono::duration<double>(Clock::now() - start).count();
+    const double seconds = spent.Seconds();
     const Progress progress = ProgressOf(process);
     const Models::Provenance& recorded = program.provenance;
     const bool as_recorded = Models::IsAsRecorded(recorded, finding->program.provenance);

@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 
-#include <chrono>
 #include <memory>
 
 #include "models/runner/Input.h"
 #include "tools/cli/Command.h"
 #include "tools/cli/Duration.h"
+#include "tools/cli/Stopwatch.h"
 #include "tools/cli/ValidateReport.h"
 #include "tools/cli/Workspace.h"
 #include "tools/validate/Validation.h"
@@ -42,10 +42,7 @@ Validate::Options OptionsOf(const Arguments& arguments) {
 }
 
 ExitCode RunValidate(const Arguments& arguments, const Output& output) try {
-  const auto start = std::chrono::steady_clock::now();
-  const auto seconds = [&] {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  };
+  const Stopwatch spent;
   const Validate::Options options = OptionsOf(arguments);
   const Validate::Change change =
       Validate::ReadChange(Workspace().Root(), arguments.patch, arguments.base);
@@ -56,13 +53,13 @@ ExitCode RunValidate(const Arguments& arguments, const Output& output) try {
   const Validate::Report report = Validate::Run(
       change, options,
       [&](const std::string& doing) {
-        ShowProgress(fmt::format("{:.0f} s: {}", seconds(), doing));
+        ShowProgress(fmt::format("{:.0f} s: {}", spent.Seconds(), doing));
       },
       [&](const Validate::StageResult& stage) { output.Say(Describe(stage)); });
   output.Say(Describe(report));
   Json json = ToJson(report);
   if (!change.ExpectedVerdict().empty()) json["expected_verdict"] = change.ExpectedVerdict();
-  json.update({{"files", change.paths}, {"seed", arguments.seed}, {"seconds", seconds()}});
+  json.update({{"files", change.paths}, {"seed", arguments.seed}, {"seconds", spent.Seconds()}});
   output.Give(json);
   return ExitCodeOf(report);
 } catch (const Copy::BuildError& error) {

@@ -23,6 +23,7 @@ memory_library(
         "//tools/cli:process",
         "//tools/cli:replay_job",
         "//tools/cli:stage",
+        "//tools/cli:stopwatch",
         "//tools/copy",
         "//tools/system:fmt",
         "//tools/system:json",

@@ -9,6 +9,7 @@
 
 #include "models/runner/Files.h"
 #include "tools/cli/ReplayJob.h"
+#include "tools/cli/Stopwatch.h"
 #include "tools/copy/Patch.h"
 #include "tools/validate/Lines.h"
 #include "tools/validate/Measure.h"
@@ -19,7 +20,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-using Clock = std::chrono::steady_clock;
 using Models::QuoteForShell;
 
 // The manual allocators share no code with the collector.
@@ -94,9 +94,9 @@ Report Run(const Change& change, const Options& options, const Progress& progres
   const auto stage = [&](const std::string& title, const std::function<StageResult()>& run) {
     if (report.fault) return;
     if (!options.only.empty() && std::ranges::count(options.only, NameOfStage(title)) == 0) return;
-    const Clock::time_point start = Clock::now();
+    const Cli::Stopwatch spent;
     StageResult result = run();
-    result.seconds = std::chrono::duration<double>(Clock::now() - start).count();
+    result.seconds = spent.Seconds();
     on_stage(result);
     report.stages.push_back(result);
   };

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "tools/cli/Median.h"
+
 namespace Bench {
 namespace {
 
@@ -53,10 +55,8 @@ std::optional<Verdict> JudgeScaling(const std::vector<Contest>& contests) {
 std::optional<Spread> Series::Summarise(const std::string& metric) const {
   const auto found = samples.find(metric);
   if (found == samples.end()) return std::nullopt;
-  std::vector<double> sorted = found->second;
-  std::ranges::sort(sorted);
-  const double median = (sorted[(sorted.size() - 1) / 2] + sorted[sorted.size() / 2]) / 2;
-  return Spread{median, sorted.front(), sorted.back()};
+  const auto [least, most] = std::ranges::minmax(found->second);
+  return Spread{Cli::Median(found->second), least, most};
 }
 
 std::optional<Spread> Contest::Summarise(std::string_view heap, const std::string& metric) const {
@@ -76,6 +76,15 @@ std::optional<Lead> Contest::LeadIn(const std::string& metric, std::string_view 
   return least;
 }
 
+std::vector<std::string> Contest::PeersLeftOut() const {
+  std::vector<std::string> peers;
+  for (const std::string_view heap : kHeaps) {
+    const bool ran = std::ranges::find(series, heap, &Series::heap) != series.end();
+    if (heap != kOurs && !ran && !exempt.contains(std::string(heap))) peers.emplace_back(heap);
+  }
+  return peers;
+}
+
 std::vector<Verdict> Comparison::Judge() const {
   std::vector<Verdict> verdicts;
   for (const Contest& contest : contests) {
@@ -84,6 +93,7 @@ std::vector<Verdict> Comparison::Judge() const {
       const Metric& metric = *std::ranges::find(kMetrics, target.metric, &Metric::key);
       if (const std::optional<Lead> lead = contest.LeadIn(metric.key, target.peer)) {
         verdicts.push_back({contest.workload, metric, target.ratio, *lead});
+        if (target.peer.empty()) verdicts.back().left_out = contest.PeersLeftOut();
       }
     }
   }

@@ -61,7 +61,20 @@ inline constexpr char kPackagedVariable[] = "TESTBED_PACKAGED";
 std::string QuoteForShell(std::string_view word);
 std::string ReplayCommand(const std::filesystem::path& trace);
 
-// Where ReportFinding saves: by default Bazel's undeclared outputs, else the current folder.
+struct FuzzerNames {
+  const char* label;    // For `bazel run`.
+  const char* program;  // In a packaged test-bed, less the build.
+};
+inline constexpr FuzzerNames kAllocatorFuzzer = {"//fuzz/allocator:allocator_fuzz_bin",
+                                                 "allocator_fuzzer"};
+
+// What starts the fuzzer, in a checkout or a packaged test-bed. Its flags and inputs may follow.
+std::string FuzzerCommand(const FuzzerNames& fuzzer, const std::string& build);
+
+// Bazel's undeclared outputs, else TESTBED_FINDINGS_DIR, else the current folder.
+std::filesystem::path DefaultFindingsFolder();
+
+// Where ReportFinding saves, in place of the default.
 void SetFindingsFolder(const std::filesystem::path& folder);
 
 // Prints the failure and the trace to standard error, saves the trace, and says how to replay it.

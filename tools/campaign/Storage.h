@@ -2,7 +2,6 @@
 
 // Files that survive a kill at any moment. Errors are thrown as std::system_error.
 
-#include <chrono>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -46,10 +45,7 @@ class Lock {
   Descriptor file_;
 };
 
-// A reader sees the old contents or the new, never a part.
-void WriteDurably(const fs::path& path, std::string_view contents);
-
-// What WriteDurably leaves behind if it is killed.
+// What Models::ReplaceFile leaves behind if it is killed.
 void RemovePartialFiles(const fs::path& folder);
 
 // The regular files directly in a folder, sorted, less hidden ones. A missing folder has none.
@@ -57,15 +53,5 @@ std::vector<fs::path> FilesIn(const fs::path& folder);
 
 // The same on every machine and in every release.
 std::string NameForContents(std::string_view contents);
-
-class Stopwatch {
- public:
-  [[nodiscard]] double Seconds() const {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-  }
-
- private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
 
 }  // namespace Campaign

@@ -3,6 +3,18 @@ load("//tools:defs.bzl", "build_variant", "memory_binary", "memory_library", "me
 load("//tools:variant.bzl", "variant_binary")
 
 memory_library(
+    name = "median",
+    hdrs = ["Median.h"],
+    visibility = ["//:__subpackages__"],
+)
+
+memory_library(
+    name = "stopwatch",
+    hdrs = ["Stopwatch.h"],
+    visibility = ["//:__subpackages__"],
+)
+
+memory_library(
     name = "process",
     srcs = ["Process.cc"],
     hdrs = ["Process.h"],
@@ -41,6 +53,7 @@ memory_library(
         ":process",
         ":replay_job",
         "//models/runner:files",
+        "//models/runner:finding",
         "//models/runner:tally",
         "//tools/system:fmt",
     ],
@@ -85,9 +98,11 @@ memory_library(
     copts = ["-O0"],
     features = ["-sanitizers"],
     deps = [
+        ":median",
         ":process",
         ":replay_job",
         ":stage",
+        ":stopwatch",
         "//bench:workload",
         "//bench/driver",
         "//models/explain:page",

@@ -16,10 +16,10 @@ namespace fs = std::filesystem;
 constexpr Stage kStages[] = {
     {"collector regressions", "regressions", Stage::kGoogleTest},
     {"allocator properties", "allocator_properties", Stage::kGoogleTest, 0, nullptr,
-     "//fuzz/allocator:allocator_fuzz_bin"},
+     &Models::kAllocatorFuzzer},
     {"collector properties", "properties", Stage::kGoogleTest, 0.3},
     {"allocator fuzzing", "allocator_fuzzer", Stage::kLibFuzzer, 0.1, "fuzz/allocator/corpus",
-     "//fuzz/allocator:allocator_fuzz_bin"},
+     &Models::kAllocatorFuzzer},
     {"collector fuzzing", "fuzzer", Stage::kLibFuzzer, 1, "fuzz/corpus"},
 };
 
@@ -31,6 +31,11 @@ uint64_t NumberAfter(const std::string& log, std::string_view label) {
 }  // namespace
 
 std::span<const Stage> CheckStages() { return kStages; }
+
+void AssignShard(Process& process, const std::string& bound, size_t shard, size_t shards) {
+  process.arguments = {process.arguments[0], "--bound=" + bound, fmt::format("--shard={}", shard),
+                       fmt::format("--shards={}", shards)};
+}
 
 std::string Stage::ProgramFor(const std::string& build) const {
   return fmt::format("{}_{}", program, build);

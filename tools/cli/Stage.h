@@ -1,13 +1,15 @@
 #pragma once
 
-// The parts of `check`. Each runs one program in both builds.
+// The parts of `check`, and the exhaustive search. Each runs one program, in either build.
 
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <filesystem>
 #include <span>
 #include <string>
 
+#include "models/runner/Finding.h"
 #include "models/runner/Tally.h"
 #include "tools/cli/Process.h"
 #include "tools/cli/Workspace.h"
@@ -23,13 +25,19 @@ struct Stage {
   // Its part of the time that is left when it starts. With 0 it runs once, to its end.
   double share = 0;
   const char* corpus = nullptr;
-  // The Bazel target that replays its inputs, if they are not programs for the collector.
-  const char* replayer = nullptr;
+  // The fuzzer that replays its inputs, if they are not programs for the collector.
+  const Models::FuzzerNames* replayer = nullptr;
 
   [[nodiscard]] std::string ProgramFor(const std::string& build) const;
 };
 
 std::span<const Stage> CheckStages();
+
+// It reports a finding as a property does.
+inline constexpr Stage kExploreStage = {"the exhaustive search", "explore", Stage::kGoogleTest};
+
+// Gives a process of kExploreStage its part of the search, in place of GoogleTest's arguments.
+void AssignShard(Process& process, const std::string& bound, size_t shard, size_t shards);
 
 // One process of a stage. Everything that it writes goes to its folder.
 struct Job {
@@ -40,6 +48,8 @@ struct Job {
   [[nodiscard]] Process Prepare(const Workspace& workspace, std::chrono::milliseconds time,
                                 uint32_t seed) const;
 
+  // An artifact is a finding, whatever the exit code.
+  [[nodiscard]] bool Held(int exit_code) const { return exit_code == 0 && Artifacts().empty(); }
   [[nodiscard]] std::string Log() const;
   // With the counts "tests" or "inputs", from its engine.
   [[nodiscard]] Models::Tally Covered() const;

@@ -2,28 +2,26 @@
 
 #include <fmt/format.h>
 
-#include <chrono>
 #include <memory>
-#include <random>
 
 #include "models/runner/Input.h"
 #include "tools/cli/Command.h"
 #include "tools/cli/Duration.h"
+#include "tools/cli/Stopwatch.h"
 #include "tools/cli/ValidateReport.h"
+#include "tools/cli/Workspace.h"
 #include "tools/validate/Validation.h"
 
 namespace Cli {
 namespace {
-
-constexpr uint32_t kMaxSeed = 1'000'000'000;
 
 struct Arguments {
   std::string patch;
   std::string base;
   std::string trace;
   std::string time = "20s";
-  size_t jobs = CountCores();
-  uint32_t seed = 1 + std::random_device()() % kMaxSeed;
+  size_t jobs = 0;
+  uint32_t seed = 0;
   size_t rounds = 5;
   std::string scale = "small";
   std::string folder;
@@ -44,10 +42,7 @@ Validate::Options OptionsOf(const Arguments& arguments) {
 }
 
 ExitCode RunValidate(const Arguments& arguments, const Output& output) try {
-  const auto start = std::chrono::steady_clock::now();
-  const auto seconds = [&] {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  };
+  const Stopwatch spent;
   const Validate::Options options = OptionsOf(arguments);
   const Validate::Change change =
       Validate::ReadChange(Workspace().Root(), arguments.patch, arguments.base);
@@ -58,13 +53,13 @@ ExitCode RunValidate(const Arguments& arguments, const Output& output) try {
   const Validate::Report report = Validate::Run(
       change, options,
       [&](const std::string& doing) {
-        ShowProgress(fmt::format("{:.0f} s: {}", seconds(), doing));
+        ShowProgress(fmt::format("{:.0f} s: {}", spent.Seconds(), doing));
       },
       [&](const Validate::StageResult& stage) { output.Say(Describe(stage)); });
   output.Say(Describe(report));
   Json json = ToJson(report);
   if (!change.ExpectedVerdict().empty()) json["expected_verdict"] = change.ExpectedVerdict();
-  json.update({{"files", change.paths}, {"seed", arguments.seed}, {"seconds", seconds()}});
+  json.update({{"files", change.paths}, {"seed", arguments.seed}, {"seconds", spent.Seconds()}});
   output.Give(json);
   return ExitCodeOf(report);
 } catch (const Copy::BuildError& error) {
@@ -97,10 +92,8 @@ Action DefineValidate(CLI::App& command) {
   command.add_option("--time", arguments->time, "How long the properties and fuzzers search")
       ->type_name("TIME")
       ->capture_default_str();
-  command.add_option("--jobs", arguments->jobs, "Processes at a time (default: one for each core)")
-      ->check(CLI::Range(1, 1024));
-  command.add_option("--seed", arguments->seed, "Seeds the search (default: a new one each time)")
-      ->check(CLI::Range(uint32_t{1}, kMaxSeed));
+  AddJobsOption(command, arguments->jobs);
+  AddSeedOption(command, arguments->seed);
   command
       .add_option("--rounds", arguments->rounds, "Runs of each benchmark on each side; 0 for none")
       ->check(CLI::Range(0, 1000))

@@ -17,14 +17,12 @@ namespace fs = std::filesystem;
 
 constexpr double kBusyShare = 0.6;
 constexpr double kMostStretch = 10;
-// It reports a finding as a property does.
-constexpr Cli::Stage kExploring = {"exhaustive search", kExplorer, Cli::Stage::kGoogleTest};
 
 const Cli::Stage& EngineOf(const SearchStage& stage) {
   for (const Cli::Stage& known : Cli::CheckStages()) {
     if (std::string_view(known.program) == stage.program) return known;
   }
-  return kExploring;
+  return Cli::kExploreStage;
 }
 
 // The fuzz flavour traces no comparisons, for speed. A change's own are the ones worth learning.
@@ -54,8 +52,6 @@ Cli::Workspace Build(Workshop& workshop, Side side, const SearchStage& stage) {
   return workshop.Build(side, labels, options);
 }
 
-bool Held(const Cli::Job& job, int exit_code) { return exit_code == 0 && job.Artifacts().empty(); }
-
 std::optional<Models::Program> ProgramLeftBy(const Cli::Job& job) {
   const std::vector<fs::path> artifacts = job.Artifacts();
   if (job.stage->replayer != nullptr || artifacts.empty()) return std::nullopt;
@@ -65,7 +61,7 @@ std::optional<Models::Program> ProgramLeftBy(const Cli::Job& job) {
 }  // namespace
 
 size_t Search::TaskCount(const SearchStage& stage) const {
-  const bool divisible = stage.share != 0 || &EngineOf(stage) == &kExploring;
+  const bool divisible = stage.share != 0 || &EngineOf(stage) == &Cli::kExploreStage;
   return std::max(stage.builds.size(), divisible ? options_.jobs : 0);
 }
 
@@ -76,10 +72,8 @@ Cli::Process Search::Prepare(Side side, const SearchStage& stage, const Task& ta
       workspace, duration_cast<std::chrono::milliseconds>(options_.time * stage.share / rounds),
       task.seed);
   process.environment[Models::kWaiverVariable] = ToText(waivers_);
-  if (task.job.stage == &kExploring) {
-    process.arguments = {process.arguments[0], "--bound=quick",
-                         fmt::format("--shard={}", task.index),
-                         fmt::format("--shards={}", TaskCount(stage))};
+  if (task.job.stage == &Cli::kExploreStage) {
+    Cli::AssignShard(process, "quick", task.index, TaskCount(stage));
   }
   return process;
 }
@@ -88,7 +82,7 @@ bool Search::FailsAgain(Side side, const SearchStage& stage, Task task) try {
   task.job.folder = workshop_.GetScratch().NewFolder();
   const Cli::Process process = Prepare(side, stage, task);
   workshop_.Show(fmt::format("{}, again", stage.title));
-  return !Held(task.job, Cli::Run(process));
+  return !task.job.Held(Cli::Run(process));
 } catch (const Copy::BuildError&) {
   return false;
 }
@@ -158,7 +152,7 @@ StageResult Search::Run(const SearchStage& stage) {
   const Waivers ran_with = waivers_;
   for (const Task& task : tasks) {
     result.covered += task.job.Covered();
-    if (Held(task.job, exit_codes[task.index])) {
+    if (task.job.Held(exit_codes[task.index])) {
       const Models::Tally own = task.job.Covered();
       if (own.Count("tests") + own.Count("inputs") + own.Count("programs") == 0) {
         throw std::runtime_error(fmt::format("{} ran nothing:\n{}", stage.title, task.job.Log()));

@@ -2,8 +2,8 @@
 cmake_minimum_required(VERSION 3.18)
 project(Memory LANGUAGES CXX)
 
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" src/*/*.cc)
-list(FILTER sources EXCLUDE REGEX "(Test|\\.refused|/GlobalNew)\\.cc$")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" src/*.cc)
+list(FILTER sources EXCLUDE REGEX "(Test|\\.refused|/GlobalNew)\\.cc$|/testing/")
 
 add_library(memory ${sources})
 add_library(Memory::Memory ALIAS memory)

@@ -3,7 +3,7 @@
 objects_of = $(patsubst %.cc,$(WORK)/$(BUILD)/%.o,\
   $(filter-out %Test.cc %Main.cc %.refused.cc %/GlobalNew.cc,$(wildcard $(1))))
 
-LIBRARY := $(call objects_of,src/*/*.cc)
+LIBRARY := $(call objects_of,src/*/*.cc src/collector/*/*.cc)
 TEST_TYPES := $(call objects_of,models/harness/types/*.cc)
 COLLECTOR := $(call objects_of,fuzz/*.cc models/generator/*.cc models/harness/*.cc \
   models/program/*.cc models/reference/*.cc models/runner/*.cc)

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "collector/Handshake.h"
+#include "collector/threads/Handshake.h"
 #include "models/scheduler/Crew.h"
 
 namespace Interleavings {

@@ -3,7 +3,7 @@ load("//tools:variant.bzl", "variant_test")
 
 # For patched copies.
 exports_files(
-    glob(["*.cc"]),
+    glob(["**/*.cc"]),
     visibility = [
         "//models/faults:__pkg__",
         "//models/minimizer:__pkg__",
@@ -12,7 +12,7 @@ exports_files(
 
 memory_library(
     name = "headers",
-    hdrs = glob(["*.h"]),
+    hdrs = glob(["**/*.h"]),
     strip_include_prefix = "/src",
     visibility = [
         "//models/faults:__pkg__",
@@ -24,9 +24,9 @@ memory_library(
 
 # These only look at the heap, so their edges would lead the fuzzer nowhere.
 OBSERVERS = [
-    "RootPath.cc",
-    "Survey.cc",
-    "Verifier.cc",
+    "profiling/RootPath.cc",
+    "profiling/Survey.cc",
+    "checks/Verifier.cc",
 ]
 
 memory_library(
@@ -39,8 +39,8 @@ memory_library(
 memory_library(
     name = "collector",
     srcs = glob(
-        ["*.cc"],
-        exclude = ["*Test.cc"] + OBSERVERS,
+        ["**/*.cc"],
+        exclude = ["**/*Test.cc"] + OBSERVERS,
     ),
     implementation_deps = [
         ":headers",
@@ -53,10 +53,10 @@ filegroup(
     name = "sources",
     srcs = glob(
         [
-            "*.cc",
-            "*.h",
+            "**/*.cc",
+            "**/*.h",
         ],
-        exclude = ["*Test.cc"],
+        exclude = ["**/*Test.cc"],
     ),
     visibility = ["//src/memory:__pkg__"],
 )
@@ -65,12 +65,12 @@ memory_test(
     name = "collector_test",
     srcs = [
         "CornersTest.cc",
-        "DiagnosticsTest.cc",
-        "LifetimeTest.cc",
         "PacerTest.cc",
-        "ProfilingTest.cc",
-        "VerifierTest.cc",
-        "YoungTest.cc",
+        "checks/DiagnosticsTest.cc",
+        "checks/VerifierTest.cc",
+        "cycle/LifetimeTest.cc",
+        "cycle/YoungTest.cc",
+        "profiling/ProfilingTest.cc",
     ],
     both_builds = True,
     deps = [
@@ -81,7 +81,7 @@ memory_test(
 
 memory_test(
     name = "threads_test",
-    srcs = ["ThreadsTest.cc"],
+    srcs = ["threads/ThreadsTest.cc"],
     both_builds = True,
     deps = ["//src/memory:testing"],
 )
@@ -96,8 +96,8 @@ variant_test(
 memory_test(
     name = "stack_test",
     srcs = [
-        "FibersTest.cc",
-        "StackTest.cc",
+        "cycle/StackTest.cc",
+        "threads/FibersTest.cc",
     ],
     both_builds = True,
     copts = ["-O2"],

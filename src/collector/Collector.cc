@@ -2,10 +2,10 @@
 
 #include <new>
 
-#include "collector/Stress.h"
-#include "collector/Survey.h"
 #include "collector/Turn.h"
-#include "collector/Verifier.h"
+#include "collector/checks/Stress.h"
+#include "collector/checks/Verifier.h"
+#include "collector/profiling/Survey.h"
 
 namespace Memory::Internal {
 namespace {

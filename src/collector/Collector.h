@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <optional>
 
-#include "collector/Cycle.h"
-#include "collector/Handshake.h"
 #include "collector/Heap.h"
-#include "collector/Mutator.h"
 #include "collector/Pacer.h"
+#include "collector/cycle/Cycle.h"
+#include "collector/threads/Handshake.h"
+#include "collector/threads/Mutator.h"
 #include "memory/ICollector.h"
 
 namespace Memory::Internal {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "collector/OpenLog.h"
 #include "collector/Pointers.h"
-#include "collector/Sightings.h"
+#include "collector/checks/Sightings.h"
+#include "collector/cycle/OpenLog.h"
 #include "heap/CellTable.h"
 #include "heap/PoolManager.h"
 

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <utility>
 
-#include "collector/Destroyer.h"
+#include "collector/cycle/Destroyer.h"
 #include "heap/PoolManager.h"
 
 namespace Memory::Internal {

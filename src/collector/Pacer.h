@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "collector/Budget.h"
-#include "collector/Cycle.h"
 #include "collector/OwnedMemory.h"
+#include "collector/cycle/Cycle.h"
 #include "heap/PoolManager.h"
 
 namespace Memory::Internal {

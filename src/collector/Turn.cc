@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "collector/Verifier.h"
+#include "collector/checks/Verifier.h"
 #include "memory/Listener.h"
 #include "memory/Threads.h"
 

@@ -17,7 +17,8 @@ constexpr std::pair<std::string_view, std::string_view> kSwaps[] = {
     {" + ", " - "},  {" += ", " -= "}, {"true", "false"}, {"std::min", "std::max"}};
 
 bool IsLibrarySource(const std::string& path) {
-  static const std::regex library(R"(src/(allocator|collector|heap|memory|reflection)/\w+\.cc)");
+  static const std::regex library(
+      R"(src/(allocator|collector(/\w+)?|heap|memory|reflection)/\w+\.cc)");
   static const std::regex apart(R"(Test\.cc|/(GlobalNew|Inspector|Verifier)\.)");
   return std::regex_match(path, library) && !std::regex_search(path, apart);
 }

@@ -17,7 +17,7 @@ constexpr char kCode[] = R"(int F(int a) {
 TEST(Mutants, ChangeCodeAndNothingElse) {
   const Copy::Tree tree = {{"src/heap/A.cc", {kCode}},
                            {"src/heap/ATest.cc", {kCode}},
-                           {"src/collector/Verifier.cc", {kCode}},
+                           {"src/collector/checks/Verifier.cc", {kCode}},
                            {"src/typecheck/A.cc", {kCode}},
                            {"models/A.cc", {kCode}}};
   std::vector<std::string> lines;

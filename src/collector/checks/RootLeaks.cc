@@ -1,4 +1,4 @@
-#include "collector/RootLeaks.h"
+#include "collector/checks/RootLeaks.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "collector/FiberTable.h"
+#include "collector/threads/FiberTable.h"
 
 #include <atomic>
 #include <map>

@@ -2,10 +2,10 @@
 
 #include <cstddef>
 
-#include "collector/Backlog.h"
 #include "collector/Budget.h"
 #include "collector/Heap.h"
-#include "collector/Worklist.h"
+#include "collector/cycle/Backlog.h"
+#include "collector/cycle/Worklist.h"
 #include "heap/Slices.h"
 
 namespace Memory::Internal {

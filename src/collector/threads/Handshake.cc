@@ -1,4 +1,4 @@
-#include "collector/Handshake.h"
+#include "collector/threads/Handshake.h"
 
 namespace Memory::Internal {
 namespace {

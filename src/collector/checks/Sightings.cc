@@ -1,4 +1,4 @@
-#include "collector/Sightings.h"
+#include "collector/checks/Sightings.h"
 
 #include <algorithm>
 #include <atomic>

@@ -1,4 +1,4 @@
-#include "collector/Survey.h"
+#include "collector/profiling/Survey.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "collector/Marker.h"
+#include "collector/cycle/Marker.h"
 
 #include <algorithm>
 #include <array>

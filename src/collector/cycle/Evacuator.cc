@@ -1,4 +1,4 @@
-#include "collector/Evacuator.h"
+#include "collector/cycle/Evacuator.h"
 
 #include <algorithm>
 #include <string>

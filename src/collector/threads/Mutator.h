@@ -6,8 +6,8 @@
 #include <shared_mutex>
 #include <string_view>
 
-#include "collector/Handshake.h"
-#include "collector/ParkedStack.h"
+#include "collector/threads/Handshake.h"
+#include "collector/threads/ParkedStack.h"
 #include "heap/PoolManager.h"
 
 namespace Memory::Internal {

@@ -3,7 +3,7 @@
 #include <cstddef>
 
 #include "collector/Heap.h"
-#include "collector/Marker.h"
+#include "collector/cycle/Marker.h"
 
 namespace Memory::Internal {
 

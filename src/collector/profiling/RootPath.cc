@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "collector/Owners.h"
+#include "collector/runtime/Owners.h"
 #include "memory/Profiling.h"
 
 namespace Memory {

@@ -1,4 +1,4 @@
-#include "collector/Verifier.h"
+#include "collector/checks/Verifier.h"
 
 #include <algorithm>
 #include <charconv>

@@ -6,7 +6,7 @@
 
 #include "collector/Budget.h"
 #include "collector/Heap.h"
-#include "collector/Opener.h"
+#include "collector/cycle/Opener.h"
 
 namespace Memory::Internal {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collector/Worklist.h"
+#include "collector/cycle/Worklist.h"
 
 namespace Memory::Internal {
 

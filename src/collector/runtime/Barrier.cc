@@ -1,6 +1,6 @@
 // The slow half of the access barrier.
 
-#include "collector/Owners.h"
+#include "collector/runtime/Owners.h"
 #include "memory/Runtime.h"
 
 namespace Memory::Detail {

@@ -1,8 +1,8 @@
-#include "collector/Cycle.h"
+#include "collector/cycle/Cycle.h"
 
 #include <mutex>
 
-#include "collector/RootLeaks.h"
+#include "collector/checks/RootLeaks.h"
 
 namespace Memory::Internal {
 

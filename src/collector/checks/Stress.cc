@@ -1,4 +1,4 @@
-#include "collector/Stress.h"
+#include "collector/checks/Stress.h"
 
 #include <algorithm>
 #include <cctype>

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "collector/Owners.h"
+#include "collector/runtime/Owners.h"
 
 namespace Memory::Internal {
 

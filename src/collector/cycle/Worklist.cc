@@ -1,4 +1,4 @@
-#include "collector/Worklist.h"
+#include "collector/cycle/Worklist.h"
 
 #include <algorithm>
 

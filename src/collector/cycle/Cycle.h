@@ -4,12 +4,12 @@
 #include <cstddef>
 
 #include "collector/Budget.h"
-#include "collector/Destroyer.h"
-#include "collector/Evacuator.h"
 #include "collector/Heap.h"
-#include "collector/Marker.h"
-#include "collector/Opener.h"
-#include "collector/Stack.h"
+#include "collector/cycle/Destroyer.h"
+#include "collector/cycle/Evacuator.h"
+#include "collector/cycle/Marker.h"
+#include "collector/cycle/Opener.h"
+#include "collector/cycle/Stack.h"
 
 namespace Memory::Internal {
 

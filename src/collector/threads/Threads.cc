@@ -3,7 +3,7 @@
 #include <new>
 
 #include "collector/Collector.h"
-#include "collector/FiberTable.h"
+#include "collector/threads/FiberTable.h"
 
 namespace Memory {
 namespace {

@@ -1,4 +1,4 @@
-#include "collector/Mutator.h"
+#include "collector/threads/Mutator.h"
 
 #include "collector/Collector.h"
 

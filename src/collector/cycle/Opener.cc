@@ -1,4 +1,4 @@
-#include "collector/Opener.h"
+#include "collector/cycle/Opener.h"
 
 namespace Memory::Internal {
 

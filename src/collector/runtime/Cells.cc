@@ -1,7 +1,7 @@
 // The slow paths of RootPtr, PinnedPtr and WeakPtr. Copying, testing and dropping one work on any
 // thread.
 
-#include "collector/Owners.h"
+#include "collector/runtime/Owners.h"
 #include "memory/Runtime.h"
 
 namespace Memory::Detail {

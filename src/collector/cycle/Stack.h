@@ -3,9 +3,9 @@
 #include <cstdint>
 
 #include "collector/Heap.h"
-#include "collector/Marker.h"
-#include "collector/Opener.h"
-#include "collector/ParkedStack.h"
+#include "collector/cycle/Marker.h"
+#include "collector/cycle/Opener.h"
+#include "collector/threads/ParkedStack.h"
 
 namespace Memory::Internal {
 

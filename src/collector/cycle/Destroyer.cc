@@ -1,4 +1,4 @@
-#include "collector/Destroyer.h"
+#include "collector/cycle/Destroyer.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
-#include "collector/ParkedStack.h"
+#include "collector/threads/ParkedStack.h"
 
-#include "collector/FiberTable.h"
 #include "collector/Pointers.h"
+#include "collector/threads/FiberTable.h"
 
 namespace Memory::Internal {
 namespace {

@@ -1,4 +1,4 @@
-#include "collector/Stack.h"
+#include "collector/cycle/Stack.h"
 
 namespace Memory::Internal {
 

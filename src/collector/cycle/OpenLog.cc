@@ -1,4 +1,4 @@
-#include "collector/OpenLog.h"
+#include "collector/cycle/OpenLog.h"
 
 namespace Memory::Internal {
 

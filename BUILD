@@ -9,6 +9,11 @@ exports_files(
     visibility = ["//tools:__subpackages__"],
 )
 
+exports_files(
+    ["README.md"],
+    visibility = ["//docs:__pkg__"],
+)
+
 # bazel-bin/dist.tar.gz. Manual, so that //... does not compile everything again for other flavours.
 archive(
     name = "dist",

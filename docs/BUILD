@@ -1,8 +1,5 @@
 filegroup(
-    name = "collector_manual",
-    srcs = glob(["collector*.md"]) + [
-        "profiling.md",
-        "threads.md",
-    ],
+    name = "manual",
+    srcs = glob(["*.md"]) + ["//:README.md"],
     visibility = ["//docs/examples:__pkg__"],
 )

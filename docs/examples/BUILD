@@ -1,7 +1,9 @@
-load("//tools:defs.bzl", "memory_binary")
+load("//tools:defs.bzl", "memory_binary", "memory_test")
 
 EXAMPLES = [
     "Exhaustion",
+    "Knights",
+    "ManualAllocation",
     "Pointers",
     "Profiling",
     "Threads",
@@ -17,9 +19,15 @@ EXAMPLES = [
     for example in EXAMPLES
 ]
 
+memory_test(
+    name = "your_types_test",
+    srcs = ["YourTypesTest.cc"],
+    deps = ["//src/typecheck"],
+)
+
 sh_test(
     name = "examples_test",
     srcs = ["ExamplesTest.sh"],
     args = ["$(rootpath %s)" % example for example in EXAMPLES],
-    data = EXAMPLES + glob(["*.cc"]) + ["//docs:collector_manual"],
+    data = EXAMPLES + glob(["*.cc"]) + ["//docs:manual"],
 )

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: ExamplesTest.sh EXAMPLE...
 # Each example prints what its "Prints:" comments say, with and without stress, and each C++ block
-# of the collector's manual is quoted from an example.
+# of the manual is quoted from an example.
 set -euo pipefail
 
 for example; do
@@ -15,7 +15,7 @@ sources=$(sed 's/^ *//' docs/examples/*.cc)
 # By paragraph, since a block may leave out the code between two.
 # shellcheck disable=SC2016  # The backquotes are Markdown's.
 mapfile -td @ paragraphs < <(
-  sed -n '/^```cpp$/,/^```$/{s/^ *//; s/^```.*//; s/^$/@/; p}' docs/collector*.md docs/{profiling,threads}.md
+  sed -n '/^```cpp$/,/^```$/{s/^ *//; s/^```.*//; s/^$/@/; p}' README.md docs/*.md
 )
 ((${#paragraphs[@]}))
 for paragraph in "${paragraphs[@]}"; do

@@ -55,33 +55,41 @@ T& Reach(void* object) {
   return *PtrFromThis(static_cast<T*>(object));
 }
 
+// A hook counts if it has an address, so that a wrong signature fails to compile, or if it can be
+// called, which takes in templates and overloads.
+template <class T>
+concept HasMake = requires { &Testing<T>::Make; } || requires(Choices& choices) { Testing<T>::Make(choices); };
+template <class T>
+concept HasMutate = requires { &Testing<T>::Mutate; } || requires(T& object, Choices& choices) { Testing<T>::Mutate(object, choices); };
+template <class T>
+concept HasHolds = requires { &Testing<T>::Holds; } || requires(T& object) { Testing<T>::Holds(object); };
+template <class T>
+concept HasUnlistedData = Testing<T>::kUnlistedData;
+
 template <class T>
 TestedType DescribeForTesting() {
   using Hooks = Testing<T>;
-  TestedType type = {&Reflection::GetTypeInfo<T>(), requires {requires Hooks::kUnlistedData;
-}
-, nullptr, nullptr, nullptr
-};  // namespace Detail
-if constexpr (requires { &Hooks::Make; }) {
-  type.make = [](Choices& choices) -> const void* { return Hooks::Make(choices).Get(); };
-} else if constexpr (!std::is_abstract_v<T>) {
-  static_assert(std::is_default_constructible_v<T>,
-                "This type has no default constructor. Specialise Memory::Testing for it, with "
-                "`static ObjectPtr<T> Make(Choices&)`.");
-  type.make = [](Choices& /*choices*/) -> const void* { return MakePtr<T>().Get(); };
-}
-type.mutate = [](void* object, Choices& choices) {
-  if constexpr (requires { &Hooks::Mutate; }) {
-    Hooks::Mutate(Reach<T>(object), choices);
-  } else {
-    Rewire(Reach<T>(object), choices);
+  TestedType type = {&Reflection::GetTypeInfo<T>(), HasUnlistedData<T>, nullptr, nullptr, nullptr};
+  if constexpr (HasMake<T>) {
+    type.make = [](Choices& choices) -> const void* { return Hooks::Make(choices).Get(); };
+  } else if constexpr (!std::is_abstract_v<T>) {
+    static_assert(std::is_default_constructible_v<T>,
+                  "This type has no default constructor. Specialise Memory::Testing for it, with "
+                  "`static ObjectPtr<T> Make(Choices&)`.");
+    type.make = [](Choices& /*choices*/) -> const void* { return MakePtr<T>().Get(); };
   }
-};
-if constexpr (requires { &Hooks::Holds; }) {
-  type.holds = [](void* object) -> bool { return Hooks::Holds(Reach<T>(object)); };
+  type.mutate = [](void* object, Choices& choices) {
+    if constexpr (HasMutate<T>) {
+      Hooks::Mutate(Reach<T>(object), choices);
+    } else {
+      Rewire(Reach<T>(object), choices);
+    }
+  };
+  if constexpr (HasHolds<T>) {
+    type.holds = [](void* object) -> bool { return Hooks::Holds(Reach<T>(object)); };
+  }
+  return type;
 }
-return type;
-}  // namespace Memory
 
 using TestedTypes = std::span<const TestedType>;
 

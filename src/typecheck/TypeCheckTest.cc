@@ -147,7 +147,8 @@ struct Memory::Testing<Unreflected> {
 
 template <>
 struct Memory::Testing<Registered> {
-  static bool Holds(const Registered& self) { return Registered::all.contains(&self); }
+  // A template, which has no address.
+  static bool Holds(const auto& self) { return Registered::all.contains(&self); }
 };
 
 template <>

@@ -25,6 +25,11 @@ def read_word(address):
     return int.from_bytes(gdb.selected_inferior().read_memory(address, WORD).tobytes(), "little")
 
 
+def without_reference(value):
+    is_reference = value.type.strip_typedefs().code in (gdb.TYPE_CODE_REF, gdb.TYPE_CODE_RVALUE_REF)
+    return value.referenced_value() if is_reference else value
+
+
 class Target:
     """What a pointer names, past any markers."""
 
@@ -81,8 +86,8 @@ class PointerPrinter:
     """Stops at the target's address, as for a raw pointer, since graphs have cycles."""
 
     def __init__(self, pointer):
-        self._name = re.sub(r"^Memory::", "", pointer.type.strip_typedefs().tag)
-        self._pointer = pointer
+        self._pointer = without_reference(pointer)
+        self._name = re.sub(r"^Memory::", "", self._pointer.type.strip_typedefs().tag)
 
     def to_string(self):
         try:
@@ -109,11 +114,17 @@ class VectorPrinter:
         self._storage = vector["storage_"]
 
     def to_string(self):
-        target = Target(self._storage)
-        return "Vector of length %d, capacity %d" % (target.size(), target.capacity())
+        try:
+            target = Target(self._storage)
+            return "Vector of length %d, capacity %d" % (target.size(), target.capacity())
+        except gdb.MemoryError:
+            return "Vector (uninitialised or stale)"
 
     def children(self):
-        return Target(self._storage).elements()
+        try:
+            return Target(self._storage).elements()
+        except gdb.MemoryError:
+            return []
 
     def display_hint(self):
         return "array"
@@ -126,8 +137,7 @@ class Get(gdb.Function):
         super().__init__("get")
 
     def invoke(self, pointer):
-        if pointer.type.code in (gdb.TYPE_CODE_REF, gdb.TYPE_CODE_RVALUE_REF):
-            pointer = pointer.referenced_value()
+        pointer = without_reference(pointer)
         name = pointer.type.strip_typedefs().tag or ""
         if name.startswith("Memory::Vector<"):
             return Target(pointer["storage_"]).get()

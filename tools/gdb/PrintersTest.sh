@@ -17,6 +17,8 @@ cases=(
   '$get($get(hero)->scores)[2]' 4
   '$get(hero)->empty' 'Vector of length 0, capacity 0'
   '*$get(hero)' '{*hp = 100, rival = ObjectPtr<Knight> (moved) = {get() = 0x*}, *}'
+  borrowed '*RootPtr<Knight> (moved) = {get() = 0x*}'
+  '*(Memory::Vector<int>*) &garbage' 'Vector (uninitialised or stale)'
   pinned 'PinnedPtr<int> = {get() = 0x*}'
   '*$get(pinned)' 5
   '$get(watched)->hp' 80

@@ -42,6 +42,8 @@ Memory::PinnedPtr<int> pinned;
 Memory::WeakPtr<Knight> watched;
 Memory::WeakPtr<Knight> dead;
 Memory::WeakPtr<int> expired;
+const Memory::RootPtr<Knight>& borrowed = hero;
+long garbage[2] = {64, 64};
 const Knight* real_rival = nullptr;
 
 int main() {

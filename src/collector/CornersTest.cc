@@ -1,5 +1,6 @@
 // Public operations on objects in rare states: failed, dying, moving, or in an outer heap.
 
+#include <array>
 #include <cstdlib>
 #include <new>
 #include <set>
@@ -147,6 +148,31 @@ TEST_F(CornersTest, ALongChainOfRootsInsideDeadObjectsIsNoLeak) {
   inspector.FailAllocation(2, false);
   for (int cycle = 0; cycle < 40; ++cycle) CollectExactly();
   EXPECT_EQ(LiveObjects(), 0);
+}
+
+struct Crossing {
+  std::array<ObjectPtr<Crossing>, 4> ways;
+  MEMORY_REFLECT(Crossing, ways);
+};
+
+// So many objects wait at once that they are scanned a pool at a time.
+TEST_F(CornersTest, AWideGraphIsMarkedWholeByEachKindOfCycle) {
+  constexpr std::size_t kCount = 40'000;
+  std::vector<ObjectPtr<Crossing>> all(kCount);
+  for (ObjectPtr<Crossing>& crossing : all) {
+    crossing = MakePtr<Crossing>();
+    (void)MakePtr<Crossing>();
+  }
+  for (std::size_t index = 0; index < kCount; ++index) {
+    all[index]->ways = {all[(index + 1) % kCount], all[index * 7919 % kCount],
+                        all[index * index % kCount], all[index / 3]};
+  }
+  const RootPtr root = all[0];
+  all.clear();
+  inspector.StartYoungCycle();
+  StepWholeCycle();
+  EXPECT_EQ(LiveObjects(), kCount);
+  Churn([&] { EXPECT_EQ(LiveObjects(), kCount); });
 }
 
 #if MEMORY_CHECKED

@@ -75,6 +75,19 @@ TEST_F(PacerTest, ReportedMemoryMakesACycleDue) {
   EXPECT_EQ(GetStats().external_bytes, 0);
 }
 
+TEST_F(PacerTest, ABusyProgramRefillsSparsePoolsInsteadOfEmptyingThem) {
+  constexpr std::size_t kLive = 8000;
+  const RootPtr table = MakeArray<ObjectPtr<Parcel>>(kLive);
+  for (std::size_t made = 0; made < 10 * kLive; ++made) {
+    table[made * 7919 % kLive] = MakeChain(1, 2);
+    if (made % 100 == 0) Step();
+  }
+  const Stats stats = GetStats();
+  EXPECT_GT(stats.collections - stats.young_collections, 5);
+  EXPECT_LT(stats.moved_objects, kLive);
+  EXPECT_LT(stats.committed_bytes, 3 * kLive * sizeof(Parcel));
+}
+
 // A step of one unit is the smallest budget there is, and does not depend on the clock.
 TEST_F(PacerTest, StepsLengthenUntilMemoryIsBounded) {
   GetCollector().Configure({.stress = {.smallest_steps = true}});

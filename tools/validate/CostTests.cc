@@ -7,6 +7,7 @@ namespace {
 constexpr std::string_view kUnsoundHeap = "result.ok";
 
 constexpr CostTest kCostTests[] = {
+    {"PacerTest.ABusyProgramRefillsSparsePoolsInsteadOfEmptyingThem", "memory"},
     {"PacerTest.AProgramThatStopsAllocatingGetsItsMemoryBack", "memory", "LiveObjects()"},
     {"PacerTest.ARootInsideTheHeapLeavesTheRootSetInPieces", "pause", "live_objects"},
     {"PacerTest.AStepWithNoTimeTracesOneLargeContainerAtMost", "pause", "Counted::traced\n"},

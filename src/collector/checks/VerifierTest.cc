@@ -75,6 +75,8 @@ TEST_F(VerifierTest, CatchesBrokenPools) {
   ExpectCaught(Pool().space, Internal::Space::kFixed, "an object is in the wrong kind of pool");
   ExpectCaught(Pool().first_gap, 8, "a pool's list of gaps leads to something else");
   ExpectCaught(Pool().backlogged, true, "marking skipped a pool");
+  ExpectCaught(Internal::Deferred::WordOf(Block()), Internal::Deferred::BitOf(Block()),
+               "a deferred bit is on no marked object");
   ExpectFlippedMarkCaught(Block() + 8, "a mark bit is on no block");
   ExpectFlippedMarkCaught(Block(), "a mark bit outlived the sweep");
   const Internal::Census& census = Internal::Collector::Self().Pools().GetCensus();

@@ -38,23 +38,7 @@ class Backlog {
   }
 
  private:
-  bool TakeNextWord() {
-    while (bits_ == 0) {
-      first_ += Arena::kBytesPerBitWord;
-      if (first_ >= end_) {
-        Pool* pool = pools_.Pop();
-        if (pool == nullptr) {
-          first_ = end_ = 0;
-          return false;
-        }
-        pool->backlogged = false;
-        first_ = pool->begin & ~(Arena::kBytesPerBitWord - 1);
-        end_ = pool->kind == PoolKind::kLarge ? pool->begin + 1 : pool->end;
-      }
-      bits_ = std::exchange(Deferred::WordOf(first_), 0);
-    }
-    return true;
-  }
+  bool TakeNextWord();
 
   Queue<Pool, &Pool::next_backlogged> pools_;
   std::size_t size_ = 0;

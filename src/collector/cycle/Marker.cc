@@ -216,11 +216,10 @@ void Marker::BlackenSlice(Accessor& array, std::size_t slice) {
 
 // Whether so many objects wait that each pool has several, and it pays to scan a pool at a time.
 bool Marker::IsFrontWide() const {
-  constexpr std::size_t kWaitingForEachPool = 8;
-  const std::size_t pool_bytes = pools_.GetTuning().pool_bytes;
+  constexpr std::size_t kMostBytesApart = kSlotSize / 8;
   const std::size_t waiting = worklist_.Size() + backlog_.Size();
-  return waiting > pool_bytes / 16 &&
-         waiting * pool_bytes > kWaitingForEachPool * pools_.GetCensus().bytes;
+  return waiting > pools_.GetTuning().pool_bytes / 16 &&
+         waiting > pools_.GetCensus().bytes / kMostBytesApart;
 }
 
 // Fills the start of `batch` with objects to scan, and gives their number.

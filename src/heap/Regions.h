@@ -25,6 +25,12 @@ inline void EnterNextGap(Region& region, Pool& pool) {
   pool.first_gap = static_cast<std::uint32_t>(gap.NextGap());
   if (pool.first_gap == 0) pool.largest_gap = 0;
   __builtin_prefetch(reinterpret_cast<void*>(pool.begin + pool.first_gap), 1);
+  // Short gaps give the processor no stream to follow.
+  constexpr std::size_t kBytesAhead = 1024;
+  constexpr std::size_t kLinesFetched = 6;
+  for (std::size_t line = 0; line < kLinesFetched; ++line) {
+    __builtin_prefetch(reinterpret_cast<void*>(region.cursor + kBytesAhead + line * kCacheLine), 1);
+  }
 }
 
 // Room for a block whose payload is aligned, or zero. Smaller gaps on the way are passed over until

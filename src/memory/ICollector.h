@@ -21,7 +21,7 @@ struct CollectOptions {
 // Modes that make a misuse show at once. MEMORY_STRESS in the environment turns them on too.
 struct Stress {
   bool move_all = false;        // "move": every cycle moves all that can move.
-  bool always_collect = false;  // "collect": a cycle is due at every safe point.
+  bool always_collect = false;  // "collect": a cycle is due at every step.
   bool smallest_steps = false;  // "step": a step with a budget does one unit of work.
   bool verify = false;          // "verify": verify the heap after every step and collection.
 };

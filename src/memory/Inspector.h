@@ -125,12 +125,6 @@ class Inspector {
     }
   }
 
-  template <class T, class Storage>
-  static std::span<T> PeekElements(const BasePtr<T[], Storage>& array) {
-    if (!Detail::HasTarget(Word(array))) return {};
-    return {Peek(array), Follow<Detail::ArrayPrefix>(Word(array))->size};
-  }
-
   template <class T>
   static const ObjectPtr<T[]>& StorageOf(const Vector<T>& vector) {
     return vector.storage_;

@@ -18,7 +18,7 @@ def memory_library(name, coverage = True, features = [], **kwargs):
     """
 
     # In another project's build. Its shared libraries have one collector only if they can see it.
-    if native.repo_name():
+    if Label(":defs.bzl").workspace_name:
         kwargs["copts"] = kwargs.get("copts", []) + ["-fvisibility=default"]
         kwargs["linkopts"] = kwargs.get("linkopts", []) + _EXPORTS
     cc_library(name = name, features = features + ([] if coverage else ["-fuzz_coverage"]), **kwargs)

@@ -97,6 +97,14 @@ TEST_F(Check, BeingTerminatedEndsTheJobsAndRemovesTheirFiles) {
   EXPECT_FALSE(std::filesystem::exists(Models::ReadFile(note)));
 }
 
+TEST_F(Check, AnExportedWaiverReachesNoStage) {
+  Mock("properties", R"(echo '[  PASSED  ] 1'; [ -z "$TESTBED_WAIVE" ])");
+  const Result result = Execute(
+      {"tools/cli/testbed", "check", "--jobs", "2", "--dir", findings_},
+      {{"TESTBED_ROOT", "."}, {"TESTBED_PROGRAMS", programs_}, {"TESTBED_WAIVE", "moving"}});
+  EXPECT_EQ(result.exit_code, 0) << result.output;
+}
+
 TEST_F(Check, TimesHaveUnits) {
   EXPECT_THAT(Testbed({"check", "--time", "1.5m"}).output, HasSubstr("for 90 s"));
   for (const char* const time : {"soon", "0", "-5s", "5x", "nan", "1e99h", "s"}) {

@@ -9,6 +9,7 @@
 #include "tools/cli/Command.h"
 #include "tools/cli/Process.h"
 #include "tools/cli/Workspace.h"
+#include "tools/validate/Judge.h"
 
 namespace {
 
@@ -58,6 +59,7 @@ Cli::ExitCode Run(int argc, char** argv) {
 }  // namespace
 
 int main(int argc, char** argv) try {
+  Validate::DropInheritedWaivers();
   const Cli::ExitCode code = Run(argc, argv);
   // `git bisect run` would blame a commit that exits with 2.
   const bool bisecting = std::count(argv, argv + argc, std::string_view("--bisect")) != 0;

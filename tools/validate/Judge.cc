@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cstdlib>
 #include <stdexcept>
 
 #include "models/harness/Costs.h"
@@ -54,6 +55,8 @@ bool MayBeCost(const Finding& finding) {
 }  // namespace
 
 std::string ToText(const Waivers& waivers) { return fmt::format("{}", fmt::join(waivers, ",")); }
+
+void DropInheritedWaivers() { unsetenv(Models::kWaiverVariable); }
 
 std::optional<Ruling> Judge(Workshop& workshop, const Models::Program& program,
                             const std::string& build, const Waivers& waivers) {

@@ -14,6 +14,8 @@ namespace Validate {
 // Names from models/harness/Costs.h.
 using Waivers = std::set<std::string>;
 std::string ToText(const Waivers& waivers);
+// A waiver in this process's environment would silently weaken every program that it starts.
+void DropInheritedWaivers();
 
 struct Ruling {
   Models::Finding finding;  // Minimised.

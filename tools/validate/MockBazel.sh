@@ -17,6 +17,7 @@ case ${0##*/} in
   barriers) echo "{\"benchmarks\": [{\"cpu_time\": 1}, {\"cpu_time\": 2}, {\"cpu_time\": 3}]}" ;;
   collector_fuzz | regressions_test) ;;
   *)
+    [ -z "${runs:-}" ] || echo "${0##*/} $TEST_RANDOM_SEED" >>"$runs"
     printf "count 7 programs\ncount ${moved:-0} objects_moved\n" >"$TESTBED_TALLY"
     echo "count ${microseconds:-0} microseconds" >>"$TESTBED_TALLY"
     [ -z "${once:-}" ] || ! mkdir "$once" || kill -KILL $$

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <random>
 #include <stdexcept>
 
 #include "models/harness/Costs.h"
@@ -23,6 +24,16 @@ const Cli::Stage& EngineOf(const SearchStage& stage) {
     if (std::string_view(known.program) == stage.program) return known;
   }
   return Cli::kExploreStage;
+}
+
+// Independent of what ran before, so that a stage searches alike when it runs alone.
+uint32_t SeedOf(uint32_t run_seed, std::string_view stage, size_t task) {
+  std::vector<uint32_t> words = {run_seed, static_cast<uint32_t>(task)};
+  words.insert(words.end(), stage.begin(), stage.end());
+  uint32_t seed = 0;
+  std::seed_seq(words.begin(), words.end()).generate(&seed, &seed + 1);
+  // Given 0, libFuzzer draws its own.
+  return std::max<uint32_t>(seed, 1);
 }
 
 // The fuzz flavour traces no comparisons, for speed. A change's own are the ones worth learning.
@@ -141,8 +152,9 @@ StageResult Search::Run(const SearchStage& stage) {
   std::vector<Cli::Process> processes;
   for (size_t i = 0; i < TaskCount(stage); ++i) {
     const std::string& build = stage.builds[i % stage.builds.size()];
-    tasks.push_back(
-        {{&EngineOf(stage), build, workshop_.GetScratch().NewFolder()}, i, next_seed_++});
+    tasks.push_back({{&EngineOf(stage), build, workshop_.GetScratch().NewFolder()},
+                     i,
+                     SeedOf(options_.seed, stage.title, i)});
     processes.push_back(Prepare(Side::kAfter, stage, tasks.back()));
   }
   const std::vector<int> exit_codes =
@@ -179,9 +191,8 @@ StageResult Search::Run(const SearchStage& stage) {
   SearchStage longer = stage;
   longer.share /= std::max(share_of_cores, 1 / kMostStretch);
   longer.stretched = true;
-  StageResult more = Run(longer);
-  more.covered += result.covered;
-  return more;
+  // It has the same seeds, so it covers the short run again, and an idle machine can repeat it.
+  return Run(longer);
 }
 
 StageResult Search::Replay(const Models::Program& program, const std::string& build) {

@@ -33,7 +33,7 @@ struct SearchOptions {
 class Search {
  public:
   Search(Workshop& workshop, const SearchOptions& options, Report& report)
-      : workshop_(workshop), options_(options), report_(report), next_seed_(options.seed) {}
+      : workshop_(workshop), options_(options), report_(report) {}
 
   // Each runs again, with that check waived, whenever it fails a check of cost.
   StageResult Run(const SearchStage& stage);
@@ -61,7 +61,6 @@ class Search {
   Workshop& workshop_;
   const SearchOptions options_;
   Report& report_;
-  uint32_t next_seed_;
   Waivers waivers_;
   std::vector<std::filesystem::path> corpora_;
 };

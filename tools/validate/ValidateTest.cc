@@ -63,6 +63,14 @@ class Validate : public Cli::Fixture {
     return Write("a change.patch", Copy::Diff(before, after, 3));
   }
 
+  // The program and the seed of each search that a run starts.
+  std::vector<std::string> Searches(const std::string& lines, std::vector<std::string> arguments) {
+    const Path runs = Write("runs", "");
+    arguments.push_back(PatchAdding(lines + " runs='" + runs.native() + "'"));
+    EXPECT_EQ(Run(arguments).exit_code, 0);
+    return Copy::Split(Models::ReadFile(runs), '\n');
+  }
+
   const Path checkout_ = folder_ / "my checkout";
 };
 
@@ -159,11 +167,25 @@ TEST_F(Validate, AFailureWithNoTraceMustRepeat) {
               HasSubstr("unsafe. Found by benchmarks: binary-trees does not end"));
 }
 
-TEST_F(Validate, StarvedFuzzersRunOnceMore) {
-  EXPECT_THAT(Run({PatchAdding("microseconds=7000000"), "--only=fuzzing"}).output,
-              HasSubstr("held: 14 programs"));
+TEST_F(Validate, StarvedFuzzersRunOnceMoreAndCountOnce) {
+  const std::vector<std::string> arguments = {"--only=fuzzing", "--seed=7"};
+  const std::vector<std::string> fed = Searches("microseconds=7000000", arguments);
+  ASSERT_EQ(fed.size(), 2U);
+  EXPECT_THAT(Searches("microseconds=1000", arguments),
+              testing::ElementsAre(fed[0], fed[1], fed[0], fed[1]));
   EXPECT_THAT(Run({PatchAdding("microseconds=1000"), "--only=fuzzing"}).output,
-              HasSubstr("held: 28 programs"));
+              HasSubstr("held: 14 programs"));
+}
+
+TEST_F(Validate, AStageSearchesAlikeWhenItRunsAlone) {
+  const std::vector<std::string> alone = Searches("", {"--only=fuzzing", "--seed=7"});
+  ASSERT_EQ(alone.size(), 2U);
+  EXPECT_NE(Copy::Split(alone[0], ' ').back(), Copy::Split(alone[1], ' ').back());
+  EXPECT_THAT(Searches("", {"--only=properties,fuzzing", "--seed=7"}),
+              testing::IsSupersetOf(alone));
+  EXPECT_NE(Searches("", {"--only=fuzzing", "--seed=8"}), alone);
+  EXPECT_THAT(Run({PatchAdding("broken=fuzzer_checked status=9"), "--seed=7", "--time=3s"}).output,
+              HasSubstr(" --only fuzzing --seed 7 --time 3000ms --jobs 1\n"));
 }
 
 TEST_F(Validate, SaysWhenAPatchExpectsAnotherVerdict) {

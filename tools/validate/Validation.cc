@@ -54,6 +54,12 @@ std::string Stamp(const std::string& text) {
   return fmt::format("{:08x}", static_cast<uint32_t>(std::hash<std::string>()(text)));
 }
 
+std::string OptionsToRepeat(const std::string& stage, const Options& options) {
+  if (stage == "benchmarks") return " --only benchmarks --scale " + options.scale;
+  return fmt::format(" --only {} --seed {} --time {}ms --jobs {}", stage, options.search.seed,
+                     options.search.time.count(), options.search.jobs);
+}
+
 // The command names a saved copy of the change, so that it outlasts further edits.
 void Save(const Change& change, const Options& options, Fault& fault) {
   const fs::path& folder = options.findings;
@@ -68,8 +74,7 @@ void Save(const Change& change, const Options& options, Fault& fault) {
     fault.command += " --trace " + QuoteForShell(fault.file);
   } else {
     fault.file = folder / fmt::format("failure-{}.log", Stamp(fault.summary + fault.log));
-    fault.command +=
-        fmt::format(" --only {} --seed {}", NameOfStage(fault.stage), options.search.seed);
+    fault.command += OptionsToRepeat(NameOfStage(fault.stage), options);
   }
   Models::WriteFile(fs::path(fault.file).replace_extension(".log"), fault.log);
 }

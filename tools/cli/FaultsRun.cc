@@ -127,6 +127,7 @@ ExitCode RunMutants(const fs::path& root, size_t count, const Plan& plan, const 
   Json results = Json::array();
   size_t caught = 0;
   size_t fuzzed = 0;
+  std::string last_refusal;
   for (size_t i = 0; i < mutants.size() && results.size() < count; ++i) {
     const Faults::Mutant& mutant = mutants[i];
     const std::string where = fmt::format("{}:{}", mutant.path, mutant.line);
@@ -135,7 +136,8 @@ ExitCode RunMutants(const fs::path& root, size_t count, const Plan& plan, const 
     std::optional<Hunter> hunter;
     try {
       hunter.emplace(copy, Mutated(tree, mutant), target);
-    } catch (const Copy::BuildError&) {
+    } catch (const Copy::BuildError& error) {
+      last_refusal = fmt::format("\nThe last that did not is at {}:\n{}", where, error.what());
       continue;
     }
     Hunt hunt = hunter->Run({&search, 1}, 1).front();
@@ -157,6 +159,11 @@ ExitCode RunMutants(const fs::path& root, size_t count, const Plan& plan, const 
       "drawn from {} with --seed {}.",
       caught, results.size(), fuzzed, caught - fuzzed, mutants.size(), plan.first_seed));
   if (caught != results.size()) output.Say("A survivor is a gap only if it changes behaviour.");
+  if (results.size() < count) {
+    return output.Refuse({fmt::format(
+        "{} mutants were asked for, but only {} of the library's {} one-line changes compile.{}",
+        count, results.size(), mutants.size(), last_refusal)});
+  }
   return Conclude(caught == results.size(),
                   {{"seed", plan.first_seed},
                    {"caught", caught},

@@ -20,6 +20,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr int kMaxCopies = 8;
+constexpr int kBuildFailed = 1;
 constexpr int kTestsFailed = 3;
 constexpr size_t kMaxLogLines = 60;
 
@@ -53,6 +54,11 @@ std::string Abridged(const std::string& log) {
     text += (text.empty() ? "" : "\n") + line.substr(0, line.find(": (Exit "));
   }
   return text;
+}
+
+[[noreturn]] void ThrowBazelError(const Reply& reply) {
+  throw BazelError(
+      fmt::format("Bazel failed with exit code {}:\n{}", reply.exit_code, Abridged(reply.errors)));
 }
 
 // From lines such as "ERROR: BUILD:1:2: Compiling src/A.cc failed: ...".
@@ -128,6 +134,7 @@ std::string Folder::Run(const char* verb, const std::vector<std::string>& labels
     command.insert(command.end(), labels.begin(), labels.end());
     const Reply reply = AskBazel(root_, command);
     if (reply.exit_code == 0 || reply.exit_code == kTestsFailed) return reply.output;
+    if (reply.exit_code != kBuildFailed) ThrowBazelError(reply);
     const size_t known = warned_.size();
     if (HasOnlyWarnings(reply.errors)) warned_.merge(FailedFiles(reply.errors));
     if (warned_.size() == known) throw BuildError(Abridged(reply.errors));
@@ -162,7 +169,7 @@ std::vector<std::string> Folder::Query(const std::string& expression) const {
   std::vector<std::string> command = Bazel(root_, "query");
   command.push_back(expression);
   const Reply reply = Ask(root_, command);
-  if (reply.exit_code != 0) throw BuildError(Abridged(reply.errors));
+  if (reply.exit_code != 0) ThrowBazelError(reply);
   return Split(reply.output, '\n');
 }
 

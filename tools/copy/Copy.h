@@ -20,8 +20,13 @@
 
 namespace Copy {
 
-// Its message is what the compiler or Bazel said.
+// The code does not compile or link. Its message is what the compiler or Bazel said.
 struct BuildError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// Bazel failed in another way, which says nothing of the code. Whatever runs Bazel may throw it.
+struct BazelError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
@@ -55,7 +60,7 @@ class Folder {
   // How many test targets that ran, or found in the cache.
   [[nodiscard]] size_t TestCount() const { return test_count_; }
 
-  // The labels that a Bazel query gives. Throws BuildError.
+  // The labels that a Bazel query gives.
   [[nodiscard]] std::vector<std::string> Query(const std::string& expression) const;
 
   // The next Build may replace the file: std::filesystem::copy_file keeps it.

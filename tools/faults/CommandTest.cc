@@ -120,9 +120,26 @@ TEST_F(FaultsCommand, RefreshMendsAStalePatch) {
 
 TEST_F(FaultsCommand, MutantsThatDoNotCompileDoNotCount) {
   Put("src/heap/A.cc", "void F() {\n  if (a + b) Work();\n}\n");
-  const Result result = Faults({"--mutants", "5"});
+  const Result result = Faults({"--mutants", "2"});
   EXPECT_EQ(result.exit_code, 1) << result.errors;
   EXPECT_THAT(result.output, HasSubstr("Caught 1 of 2 mutants"));
+}
+
+TEST_F(FaultsCommand, TooFewMutantsAreNoVerdict) {
+  Put("src/heap/A.cc", "void F() {\n  if (a + b) Work();\n}\n");
+  const Result result = Faults({"--mutants", "5"});
+  EXPECT_EQ(result.exit_code, 2);
+  EXPECT_THAT(result.output, HasSubstr("Caught 1 of 2 mutants"));
+  EXPECT_THAT(result.errors, HasSubstr("5 mutants were asked for, but only 2 of"));
+}
+
+TEST_F(FaultsCommand, AFailureOfBazelIsNotAMutantThatDoesNotCompile) {
+  Put("tools/bazel", std::string(kBazel) +
+                         "grep -qF '  if (ready) Work(item);' src/heap/A.cc ||\n"
+                         "  { echo 'the disk is full' >&2; exit 36; }\n");
+  const Result result = Faults({"--mutants", "1"});
+  EXPECT_EQ(result.exit_code, 2);
+  EXPECT_THAT(result.errors, HasSubstr("Bazel failed with exit code 36:\nthe disk is full"));
 }
 
 }  // namespace

@@ -35,6 +35,8 @@ struct Replayer {
 
   [[nodiscard]] bool ShowedBefore(const Finding& finding) const try {
     return Shows(Side::kBefore, finding);
+  } catch (const Copy::BazelError&) {
+    throw;
   } catch (const std::runtime_error&) {
     // The unchanged code does not build, or lacks an operation that the change adds.
     return false;

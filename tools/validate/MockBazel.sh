@@ -25,7 +25,10 @@ case ${0##*/} in
     ;;
 esac'
 
-if [[ -n ${elsewhere:-} ]]; then
+if [[ -n ${outage:-} ]]; then
+  echo "$outage" >&2
+  exit 36
+elif [[ -n ${elsewhere:-} ]]; then
   echo "src/Other.cc:1:1: error: $elsewhere" >&2
   exit 1
 elif [[ -n ${error:-} ]] || [[ -n ${warning:-} && $* != *'src/Code.cc$@-Wno-error'* ]]; then

@@ -134,6 +134,8 @@ std::string Search::Blame(const SearchStage& stage, const Task& task, const Waiv
     std::string outcome;
     try {
       outcome = Settle(stage.title, *program, job.build);
+    } catch (const Copy::BazelError&) {
+      throw;
     } catch (const std::runtime_error& error) {
       fault.log += error.what();
     }

@@ -64,6 +64,8 @@ Logs Compare(Workshop& workshop, Side side, const Logs& failed, const Copy::Buil
   for (const auto& [label, log] : failed) labels.push_back(label);
   try {
     return workshop.Open(side).Test(labels, options);
+  } catch (const Copy::BazelError&) {
+    throw;
   } catch (const std::runtime_error&) {
     // What cannot be built excuses nothing.
     return {};

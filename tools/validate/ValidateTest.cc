@@ -188,6 +188,18 @@ TEST_F(Validate, AStageSearchesAlikeWhenItRunsAlone) {
               HasSubstr(" --only fuzzing --seed 7 --time 3000ms --jobs 1\n"));
 }
 
+TEST_F(Validate, AFailureOfBazelIsNotBlamedOnTheChange) {
+  const Result result = Run({PatchAdding("outage='the disk is full'")});
+  EXPECT_EQ(result.exit_code, 2);
+  EXPECT_THAT(result.errors, HasSubstr("Bazel failed with exit code 36:\nthe disk is full"));
+  EXPECT_THAT(result.errors, Not(HasSubstr("compile")));
+
+  Edit("outage='the disk is full'");
+  EXPECT_THAT(Run({PatchAdding("outage= fault='graph an edge differs'")}).errors,
+              ContainsRegex("not yet judged.*the disk is full"));
+  EXPECT_EQ(Run({PatchAdding("outage= " + FailingTest("Some.Test")), "--only=unit"}).exit_code, 2);
+}
+
 TEST_F(Validate, SaysWhenAPatchExpectsAnotherVerdict) {
   const std::string patch = Models::ReadFile(PatchAdding("a=1"));
   const auto run = [&](const std::string& verdict) {

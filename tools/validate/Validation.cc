@@ -127,7 +127,7 @@ Report Run(const Change& change, const Options& options, const Progress& progres
               [&] { return MeasureCosts(workshop, options.rounds, options.scale, report); });
       }
     }
-  } catch (const Cli::Interrupted&) {
+  } catch (...) {
     SaveAll(change, options, report);
     if (report.fault) fmt::print(stderr, "\nA finding, not yet judged: {}\n", report.fault->file);
     throw;

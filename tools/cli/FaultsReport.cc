@@ -83,6 +83,9 @@ std::string DescribeScore(const Score& score) {
     return row + "  THE UNCHANGED CODE FAILS TOO; run ./testbed check";
   }
   if (score.by_scene) row += "  (a scene)";
+  if (std::ranges::any_of(score.seeds, &Hunt::held_on_replay)) {
+    return row + "  ESCAPED; an input failed once and then held";
+  }
   if (summary.caught != summary.runs) return row + "  ESCAPED";
   if (score.trace == "missing") return row + "  its trace is missing; use --save-traces";
   if (score.trace == "holds") return row + "  its trace no longer fails; use --save-traces";
@@ -110,6 +113,7 @@ std::string DescribeTotals(std::span<const Score> scores) {
 Json ToJson(const Hunt& hunt) {
   return {{"oracle", hunt.Caught() ? Json(hunt.oracle) : Json()},
           {"fails_unchanged_code", hunt.fails_unchanged_code},
+          {"held_on_replay", hunt.held_on_replay},
           {"seconds", hunt.seconds},
           {"programs", hunt.programs}};
 }

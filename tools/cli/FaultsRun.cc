@@ -141,7 +141,7 @@ ExitCode RunMutants(const fs::path& root, size_t count, const Plan& plan, const 
       continue;
     }
     Hunt hunt = hunter->Run({&search, 1}, 1).front();
-    unchanged.at(target).Confirm(hunt);
+    hunter->Confirm(hunt, unchanged.at(target));
     fuzzed += hunt.Caught() ? 1 : 0;
     if (!hunt.Caught() && !target.allocator) {
       if (const auto trace = hunter->Replay(Regressions(root))) hunt.oracle = trace->filename();
@@ -150,6 +150,7 @@ ExitCode RunMutants(const fs::path& root, size_t count, const Plan& plan, const 
     output.Say(fmt::format("{}: {} after {:.2f} s\n  -{}\n  +{}", where,
                            hunt.Caught() ? "caught by " + hunt.oracle : "SURVIVED", hunt.seconds,
                            mutant.original, mutant.changed));
+    if (hunt.held_on_replay) output.Say("  The fuzzer failed once, but its input then held.");
     results.push_back(
         {{"where", where}, {"original", mutant.original}, {"changed", mutant.changed}});
     results.back().update(ToJson(hunt));

@@ -22,9 +22,10 @@ chmod +x "$folder/${label#*:}"
 constexpr char kHunter[] = R"(case $1:$code in
   shrink:*) printf '3\nversion 1\n' ;;
   replay:*loud*) printf %s "$2" ;;
-  replay:*flaky*) printf %s "$2" ;;
+  replay:*flaky* | replay:*false*) printf %s "$2" ;;
   replay:*) ;;
   *:*broken* | *:*false* | libfuzzer:*loud* | rapidcheck:*loud*) echo "${2}0 0.$2 graph" ;;
+  libfuzzer:*killed*) echo '10 0.1 crash' ;;
   *) echo '999 60' ;;
 esac
 )";
@@ -95,6 +96,14 @@ TEST_F(FaultsCommand, AnInputThatFailsUnchangedCodeTooIsNoCatch) {
   EXPECT_EQ(result.exit_code, 1);
   EXPECT_THAT(result.output, HasSubstr("Caught 0 of 5 runs"));
   EXPECT_THAT(result.output, HasSubstr("THE UNCHANGED CODE FAILS TOO"));
+}
+
+TEST_F(FaultsCommand, ADeathThatDoesNotRepeatIsNoCatch) {
+  Plant("killed");
+  const Result result = Faults({"killed"});
+  EXPECT_EQ(result.exit_code, 1);
+  EXPECT_THAT(result.output, HasSubstr("Caught 0 of 5 runs"));
+  EXPECT_THAT(result.output, HasSubstr("failed once and then held"));
 }
 
 TEST_F(FaultsCommand, NamesTheCauseOfBadInput) {

@@ -12,6 +12,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// An operation near the limit for a hang, or a race between threads, may not fail every time.
+constexpr int kReplaysOfACatch = 3;
+
 std::string AnswerOf(const Cli::Process& process, int exit_code) {
   if (exit_code == 0) return Models::ReadFile(process.output);
   throw std::runtime_error(fmt::format("{} exited with {} and no verdict\n{}", process.arguments[0],
@@ -70,9 +73,12 @@ std::vector<Hunt> Hunter::Run(std::span<const Search> searches, size_t jobs) {
   return hunts;
 }
 
-void Hunter::Confirm(Hunt& hunt) {
-  hunt.fails_unchanged_code = hunt.Caught() && Replay({&hunt.input, 1});
-  if (hunt.fails_unchanged_code) hunt.oracle.clear();
+void Hunter::Confirm(Hunt& hunt, Hunter& unchanged) {
+  if (!hunt.Caught()) return;
+  hunt.fails_unchanged_code = unchanged.Replay({&hunt.input, 1}).has_value();
+  // A replay ends at its first failure.
+  hunt.held_on_replay = !Replay(std::vector<fs::path>(kReplaysOfACatch, hunt.input));
+  if (hunt.fails_unchanged_code || hunt.held_on_replay) hunt.oracle.clear();
 }
 
 std::optional<Shrunk> Hunter::Shrink(const fs::path& input) {

@@ -32,6 +32,7 @@ struct Hunt {
   uint64_t programs = 0;
   double seconds = 0;  // Of processor time, start-up included.
   bool fails_unchanged_code = false;
+  bool held_on_replay = false;
   std::filesystem::path input;  // The last program that ran, as bytes.
 };
 
@@ -48,8 +49,8 @@ class Hunter {
 
   // Each starts with no corpus.
   std::vector<Hunt> Run(std::span<const Search> searches, size_t jobs);
-  // For the hunter of unchanged code: takes back a catch whose input fails here too.
-  void Confirm(Hunt& hunt);
+  // Takes back a catch unless its input, run alone, fails here and holds on the unchanged code.
+  void Confirm(Hunt& hunt, Hunter& unchanged);
   // Gives nothing if the input holds when run alone.
   std::optional<Shrunk> Shrink(const std::filesystem::path& input);
   // The first of the files that fails.

@@ -31,7 +31,7 @@ Score ScoreFault(Hunter& hunter, Hunter& unchanged, const Fault& fault, const Pl
     }
   }
   std::vector<Hunt> hunts = hunter.Run(searches, plan.jobs);
-  for (Hunt& hunt : hunts) unchanged.Confirm(hunt);
+  for (Hunt& hunt : hunts) hunter.Confirm(hunt, unchanged);
 
   Score score;
   score.name = fault.name;

@@ -67,7 +67,8 @@ std::string DescribeFault(const Fault& fault) {
 
 std::string DescribeNoFault(const Report& report) {
   const Models::Tally total = report.Covered();
-  std::string text = "Verdict: no fault found.";
+  std::string text = fmt::format("Verdict: {}.", report.Verdict());
+  if (!report.safety_examined) text += " No search or test was judged.";
   if (total.Count("programs") != 0) {
     text += fmt::format(
         " The changed collector agreed with the model on {} programs\nof {} operations, which "

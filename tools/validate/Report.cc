@@ -35,7 +35,8 @@ std::string Report::Doubt(Fault found, const std::string& why) {
 
 const char* Report::Verdict() const {
   if (fault) return "unsafe";
-  return doubts.empty() ? "no fault found" : "cannot tell";
+  if (!doubts.empty()) return "cannot tell";
+  return safety_examined ? "no fault found" : "safety not examined";
 }
 
 Models::Tally Report::Covered() const {

@@ -70,6 +70,7 @@ struct Report {
   [[nodiscard]] Models::Tally Covered() const;
 
   std::vector<StageResult> stages;
+  bool safety_examined = false;  // Some stage ran that does more than measure.
   std::optional<Fault> fault;
   // Failures that cannot be blamed on the change, nor set aside. Each summary says why.
   std::vector<Fault> doubts;

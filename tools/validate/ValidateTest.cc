@@ -200,6 +200,16 @@ TEST_F(Validate, AFailureOfBazelIsNotBlamedOnTheChange) {
   EXPECT_EQ(Run({PatchAdding("outage= " + FailingTest("Some.Test")), "--only=unit"}).exit_code, 2);
 }
 
+TEST_F(Validate, MeasuringAloneSaysNothingOfSafety) {
+  for (const char* const only : {"--only=benchmarks", "--only=changed"}) {
+    const Result result = Run({PatchAdding("a=1"), only, "--rounds=1"});
+    EXPECT_EQ(result.exit_code, 0) << result.errors;
+    EXPECT_THAT(result.output, HasSubstr("Verdict: safety not examined")) << only;
+  }
+  EXPECT_THAT(Run({PatchAdding("a=1"), "--only=changed", "--json"}).output,
+              HasSubstr(R"("verdict": "safety not examined")"));
+}
+
 TEST_F(Validate, SaysWhenAPatchExpectsAnotherVerdict) {
   const std::string patch = Models::ReadFile(PatchAdding("a=1"));
   const auto run = [&](const std::string& verdict) {

@@ -50,6 +50,8 @@ std::string NameOfStage(const std::string& title) {
   return title.substr(0, title.find_first_of(", "));
 }
 
+bool OnlyMeasures(const std::string& stage) { return stage == "changed" || stage == "benchmarks"; }
+
 std::string Stamp(const std::string& text) {
   return fmt::format("{:08x}", static_cast<uint32_t>(std::hash<std::string>()(text)));
 }
@@ -104,6 +106,7 @@ Report Run(const Change& change, const Options& options, const Progress& progres
     result.seconds = spent.Seconds();
     on_stage(result);
     report.stages.push_back(result);
+    if (!OnlyMeasures(title)) report.safety_examined = true;
   };
   const auto measure_lines = [&] {
     report.lines =
@@ -139,7 +142,7 @@ Report Run(const Change& change, const Options& options, const Progress& progres
         fmt::format("Only some stages ran: {}.", fmt::join(options.only, ", ")));
   }
   if (const std::string expected = change.ExpectedVerdict();
-      !expected.empty() && expected != report.Verdict()) {
+      report.safety_examined && !expected.empty() && expected != report.Verdict()) {
     report.warnings.push_back(fmt::format("The patch expects another verdict: {}.", expected));
   }
   if (!workshop.FilesWithWarnings().empty()) {

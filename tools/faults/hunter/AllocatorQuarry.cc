@@ -1,3 +1,6 @@
+#include <sanitizer/lsan_interface.h>
+
+#include <cstdlib>
 #include <vector>
 
 #include "models/allocator/Run.h"
@@ -44,7 +47,15 @@ void Stress(Models::Random& random) {
   AllocatorModel::Run(AllocatorModel::Decode(bytes));
 }
 
-bool Fails(const std::filesystem::path& file) { return !FailureOfProgram(Read(file)).empty(); }
+bool Fails(const std::filesystem::path& file) {
+  const Program program = Read(file);
+  const std::string failure = FailureOf([&] {
+    RunOrDie(program);
+    // libFuzzer counts a leak as a failure, so a replay must too.
+    if (__lsan_do_recoverable_leak_check() != 0) std::_Exit(EXIT_FAILURE);
+  });
+  return !failure.empty();
+}
 
 std::optional<std::pair<size_t, std::string>> Shrink(const std::filesystem::path& input) {
   Program program = Read(input);

@@ -65,7 +65,7 @@ Process Job::Prepare(const Workspace& workspace, std::chrono::milliseconds time,
       process.arguments.end(),
       {folder / "corpus", workspace.Root() / stage->corpus, fmt::format("-seed={}", seed),
        fmt::format("-max_total_time={}", seconds), "-artifact_prefix=" + artifacts.native(),
-       "-timeout=300", "-reload=0", "-print_final_stats=1", "-print_funcs=0", "-verbosity=0"});
+       kFuzzerTimeout, "-reload=0", "-print_final_stats=1", "-print_funcs=0", "-verbosity=0"});
   return process;
 }
 

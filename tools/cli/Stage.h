@@ -33,6 +33,8 @@ struct Stage {
 
 std::span<const Stage> CheckStages();
 
+inline constexpr char kFuzzerTimeout[] = "-timeout=300";
+
 // It reports a finding as a property does.
 inline constexpr Stage kExploreStage = {"the exhaustive search", "explore", Stage::kGoogleTest};
 

@@ -62,6 +62,10 @@ std::string DescribeFault(const Fault& fault) {
   }
   if (!fault.file.empty()) text += fmt::format("Saved in {}\n", fault.file);
   if (fault.command.empty()) return text;
+  if (fault.input && !fault.file.empty()) {
+    text += fmt::format("To replay it, with the change applied:\n  {} {}\n", fault.input->replayer,
+                        Models::QuoteForShell(fault.file));
+  }
   return text + fmt::format("To reproduce it, in the project's root:\n  {}\n", fault.command);
 }
 

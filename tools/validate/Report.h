@@ -15,13 +15,20 @@
 
 namespace Validate {
 
+// A program for the allocators, which has no trace.
+struct AllocatorInput {
+  std::string bytes;
+  std::string replayer;  // A command, which the path of a file completes.
+};
+
 struct Fault {
   std::string stage;
   std::string summary;  // One line.
   std::string log = {};
   std::optional<Models::Finding> finding = {};  // If a program shows it.
+  std::optional<AllocatorInput> input = {};     // Likewise.
   std::string command = {};                     // What reproduces it.
-  std::string file = {};                        // Where the trace or the log is saved.
+  std::string file = {};                        // Where the trace, input or log is saved.
 };
 
 // A check of speed, pause or memory that the change fails.

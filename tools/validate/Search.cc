@@ -37,7 +37,8 @@ uint32_t SeedOf(uint32_t run_seed, std::string_view stage, size_t task) {
 }
 
 // The fuzz flavour traces no comparisons, for speed. A change's own are the ones worth learning.
-std::vector<std::string> TraceComparisons(const Change& change) {
+Copy::BuildOptions OptionsFor(std::string_view program, const Change& change) {
+  if (!program.ends_with("fuzzer")) return {};
   std::set<std::string> files = change.LibraryFiles(".cc");
   if (!change.LibraryFiles(".h").empty()) {
     for (const auto& [path, file] : change.after) {
@@ -45,10 +46,10 @@ std::vector<std::string> TraceComparisons(const Change& change) {
     }
   }
   if (files.empty()) return {};
-  return {Copy::FlagsForFiles(files, "-fsanitize-coverage=trace-cmp")};
+  return {.flags = {Copy::FlagsForFiles(files, "-fsanitize-coverage=trace-cmp")}};
 }
 
-Cli::Workspace Build(Workshop& workshop, Side side, const SearchStage& stage) {
+std::vector<std::string> LabelsOf(const SearchStage& stage) {
   const Cli::Stage& engine = EngineOf(stage);
   std::vector<std::string> labels;
   for (const std::string& build : stage.builds) {
@@ -57,15 +58,12 @@ Cli::Workspace Build(Workshop& workshop, Side side, const SearchStage& stage) {
       labels.push_back("//tools/cli:" + Cli::ReplayerOf(build));
     }
   }
-  Copy::BuildOptions options;
-  if (engine.engine == Cli::Stage::kLibFuzzer)
-    options.flags = TraceComparisons(workshop.GetChange());
-  return workshop.Build(side, labels, options);
+  return labels;
 }
 
 std::optional<Models::Program> ProgramLeftBy(const Cli::Job& job) {
   const std::vector<fs::path> artifacts = job.Artifacts();
-  if (job.stage->replayer != nullptr || artifacts.empty()) return std::nullopt;
+  if (artifacts.empty()) return std::nullopt;
   return Models::ReadInput(artifacts.front(), artifacts.front().extension() != ".trace").program;
 }
 
@@ -77,7 +75,8 @@ size_t Search::TaskCount(const SearchStage& stage) const {
 }
 
 Cli::Process Search::Prepare(Side side, const SearchStage& stage, const Task& task) {
-  const Cli::Workspace workspace = Build(workshop_, side, stage);
+  const Cli::Workspace workspace =
+      workshop_.Build(side, LabelsOf(stage), OptionsFor(stage.program, workshop_.GetChange()));
   const size_t rounds = (TaskCount(stage) + options_.jobs - 1) / options_.jobs;
   Cli::Process process = task.job.Prepare(
       workspace, duration_cast<std::chrono::milliseconds>(options_.time * stage.share / rounds),
@@ -124,10 +123,44 @@ std::string Search::Settle(const std::string& stage, const Models::Program& prog
   return "held";
 }
 
+// Replays what a job of the allocators left.
+bool Search::InputFails(Side side, const Cli::Job& job) try {
+  const char* const replayer = job.stage->replayer->program;
+  const std::string name = fmt::format("{}_{}", replayer, job.build);
+  const Cli::Workspace workspace =
+      workshop_.Build(side, {"//tools/cli:" + name}, OptionsFor(replayer, workshop_.GetChange()));
+  const fs::path folder = workshop_.GetScratch().NewFolder();
+  fs::copy_file(job.Artifacts().front(), folder / "input");
+  Cli::Process process{.arguments = {workspace.PathOf(name), folder / "input"},
+                       .directory = folder,
+                       .output = folder / "log"};
+  if (job.stage->engine == Cli::Stage::kLibFuzzer)
+    process.arguments.emplace_back(Cli::kFuzzerTimeout);
+  workshop_.Show("replaying a finding");
+  return Cli::Run(process) != 0;
+} catch (const Copy::BuildError&) {
+  return false;
+}
+
+// Gives nothing if the input holds when it is replayed alone.
+std::optional<std::string> Search::BlameInput(Fault fault, const Cli::Job& job) {
+  fault.input = AllocatorInput{Models::ReadFile(job.Artifacts().front()),
+                               Models::FuzzerCommand(*job.stage->replayer, job.build)};
+  // Whatever interrupts the judging, the input is then saved.
+  report_.fault = fault;
+  const bool fails = InputFails(Side::kAfter, job);
+  const bool older = fails && InputFails(Side::kBefore, job);
+  report_.fault.reset();
+  if (!fails) return std::nullopt;
+  return older ? report_.Doubt(fault, kOlder) : report_.Blame(fault);
+}
+
 std::string Search::Blame(const SearchStage& stage, const Task& task, const Waivers& ran_with) {
   const Cli::Job& job = task.job;
   Fault fault{stage.title, fmt::format("it failed in the {} build", job.build), job.Log()};
-  if (const std::optional<Models::Program> program = ProgramLeftBy(job)) {
+  if (job.stage->replayer != nullptr && !job.Artifacts().empty()) {
+    if (const std::optional<std::string> outcome = BlameInput(fault, job)) return *outcome;
+  } else if (const std::optional<Models::Program> program = ProgramLeftBy(job)) {
     fault.finding = Models::FromTrace(Models::ReadFile(job.Artifacts().front()));
     // Whatever interrupts the judging, the finding is then saved as it came.
     report_.fault = fault;

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -53,6 +54,8 @@ class Search {
   [[nodiscard]] size_t TaskCount(const SearchStage& stage) const;
   Cli::Process Prepare(Side side, const SearchStage& stage, const Task& task);
   bool FailsAgain(Side side, const SearchStage& stage, Task task);
+  bool InputFails(Side side, const Cli::Job& job);
+  std::optional<std::string> BlameInput(Fault fault, const Cli::Job& job);
   std::string Blame(const SearchStage& stage, const Task& task, const Waivers& ran_with);
   std::string Settle(const std::string& stage, const Models::Program& program,
                      const std::string& build);

@@ -19,6 +19,11 @@ using testing::Not;
 constexpr char kCode[] = "src/Code.cc";
 constexpr char kCostTest[] = "PoolManagerTest.CompactionAndDeathReturnPagesToTheOs";
 
+constexpr char kSearchLeavesAnInput[] = R"(case $0:${1:-} in *allocator_fuzzer_checked:*/corpus)
+  printf bytes >"$TEST_UNDECLARED_OUTPUTS_DIR/crash-1"; exit 1 ;; esac)";
+constexpr char kInputFails[] =
+    "case $0:${1:-} in *allocator_fuzzer_checked:*/input) exit 1 ;; esac";
+
 std::string FailingTest(const std::string& name) {
   return "test_log='[ RUN      ] " + name + "\\n[  FAILED  ] " + name + " (1 ms)\\n'";
 }
@@ -47,6 +52,11 @@ class Validate : public Cli::Fixture {
 
   void Edit(const std::string& line) const {
     Models::WriteFile(checkout_ / kCode, Models::ReadFile(checkout_ / kCode) + line + '\n');
+  }
+
+  void TouchAllocators() const {
+    std::filesystem::create_directory(checkout_ / "src/allocator");
+    Models::WriteFile(checkout_ / "src/allocator/New.cc", "new\n");
   }
 
   Result Run(std::vector<std::string> arguments = {}) {
@@ -208,6 +218,30 @@ TEST_F(Validate, MeasuringAloneSaysNothingOfSafety) {
   }
   EXPECT_THAT(Run({PatchAdding("a=1"), "--only=changed", "--json"}).output,
               HasSubstr(R"("verdict": "safety not examined")"));
+}
+
+TEST_F(Validate, AnInputThatFailsTheAllocatorsIsSaved) {
+  TouchAllocators();
+  Edit(kSearchLeavesAnInput);
+  Edit(kInputFails);
+  const Result result = Run({"--only=allocator", "--dir", folder_ / "kept"});
+  EXPECT_EQ(result.exit_code, 1) << result.errors;
+  Path input;
+  for (const Path& file : std::filesystem::directory_iterator(folder_ / "kept")) {
+    if (file.extension() == ".input") input = file;
+  }
+  EXPECT_EQ(Models::ReadFile(input), "bytes");
+  EXPECT_THAT(result.output, HasSubstr("allocator_fuzz_bin -- " + input.native()));
+}
+
+TEST_F(Validate, AnInputThatFailsTheUnchangedAllocatorsIsNotBlamedOnTheChange) {
+  Edit(kInputFails);
+  Commit();
+  TouchAllocators();
+  Edit(kSearchLeavesAnInput);
+  const Result result = Run({"--only=allocator"});
+  EXPECT_EQ(result.exit_code, 2);
+  EXPECT_THAT(result.output, ContainsRegex("cannot tell.*the unchanged code fails"));
 }
 
 TEST_F(Validate, SaysWhenAPatchExpectsAnotherVerdict) {

@@ -78,6 +78,10 @@ void Save(const Change& change, const Options& options, Fault& fault) {
     fault.file = folder / fmt::format("failure-{}.log", Stamp(fault.summary + fault.log));
     fault.command += OptionsToRepeat(NameOfStage(fault.stage), options);
   }
+  if (fault.input) {
+    fault.file = folder / fmt::format("allocator-{}.input", Stamp(fault.input->bytes));
+    Models::WriteFile(fault.file, fault.input->bytes);
+  }
   Models::WriteFile(fs::path(fault.file).replace_extension(".log"), fault.log);
 }
 

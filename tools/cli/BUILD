@@ -167,10 +167,29 @@ PROGRAMS = {
     ]
 ]
 
+# With no sanitizer, since AddressSanitizer turns the allocator's canaries off.
+CANARY_PROGRAMS = {
+    "allocator_canaries_checked": "//properties/allocator:allocator_properties",
+    "canary_replay_checked": "//fuzz/allocator:allocator_fuzz",
+}
+
+[
+    variant_binary(
+        name = name,
+        testonly = True,
+        binary = binary,
+        flavour = "release",
+        mode = "fastbuild",
+        tags = ["manual"],
+    )
+    for name, binary in CANARY_PROGRAMS.items()
+]
+
 filegroup(
     name = "packaged_programs",
     testonly = True,
-    srcs = [name + build for name in PROGRAMS for build in ("_checked", "_unchecked")],
+    srcs = [name + build for name in PROGRAMS for build in ("_checked", "_unchecked")] +
+           CANARY_PROGRAMS.keys(),
     tags = ["manual"],
     visibility = ["//tools/dist:__pkg__"],
 )

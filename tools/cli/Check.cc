@@ -47,10 +47,10 @@ class Check {
 
   ExitCode Run() {
     std::vector<std::string> programs;
-    for (const char* const build : kBuilds) {
-      programs.push_back(ReplayerOf(build));
-      for (const Stage& stage : CheckStages()) programs.push_back(stage.ProgramFor(build));
+    for (const Stage& stage : CheckStages()) {
+      for (const char* const build : stage.builds) programs.push_back(stage.ProgramFor(build));
     }
+    for (const char* const build : kBuilds) programs.push_back(ReplayerOf(build));
     output_.Say("Building the checked and unchecked test-beds. The first time takes minutes.");
     workspace_.Build(programs);
     output_.Say(fmt::format("Checking both for {:g} s under ASan and UBSan (--jobs {} --seed {}).",
@@ -67,7 +67,7 @@ class Check {
 
   // Gives the first job that failed.
   std::optional<Job> RunStage(const Stage& stage) {
-    const size_t count = std::max(kBuilds.size(), stage.share == 0 ? 0 : arguments_.jobs);
+    const size_t count = std::max(stage.builds.size(), stage.share == 0 ? 0 : arguments_.jobs);
     const size_t rounds = (count + arguments_.jobs - 1) / arguments_.jobs;
     // However long the untimed stages took, the others still get a fair part.
     const Seconds left = std::max(time_ - Elapsed(), time_ / 4);
@@ -75,7 +75,7 @@ class Check {
     std::vector<Job> jobs;
     std::vector<Process> processes;
     for (size_t i = 0; i < count; ++i) {
-      jobs.push_back({&stage, kBuilds[i % kBuilds.size()], scratch_.NewFolder()});
+      jobs.push_back({&stage, stage.builds[i % stage.builds.size()], scratch_.NewFolder()});
       processes.push_back(jobs.back().Prepare(workspace_, each, next_seed_++));
     }
     const std::vector<int> exit_codes = RunAll(processes, arguments_.jobs, [&](size_t) {

@@ -53,6 +53,17 @@ TEST_F(Check, AnArtifactIsAFindingWhateverTheExitCode) {
   EXPECT_EQ(Models::ReadFile(findings_ / "oom-1"), "input");
 }
 
+TEST_F(Check, TheCanariesRunInTheCheckedBuildAndHaveTheirOwnReplayer) {
+  std::filesystem::remove(programs_ / "allocator_canaries_unchecked");
+  EXPECT_EQ(RunCheck().exit_code, 0);
+  Mock("allocator_canaries", R"(printf input >"$TEST_UNDECLARED_OUTPUTS_DIR/overrun"; exit 1)");
+  const Result result = RunCheck();
+  EXPECT_EQ(result.exit_code, 1);
+  EXPECT_THAT(result.output, HasSubstr("by allocator canaries, in the checked build"));
+  EXPECT_THAT(result.output,
+              HasSubstr("canary_replay_checked -- " + (findings_ / "overrun").native()));
+}
+
 TEST_F(Check, APackagedTestbedNamesItsOwnFuzzer) {
   Mock("allocator_fuzzer", R"(printf input >"$TEST_UNDECLARED_OUTPUTS_DIR/oom-1")");
   const Result result = Execute({"tools/cli/testbed", "check", "--jobs", "2", "--dir", findings_},

@@ -60,7 +60,8 @@ class Fixture : public testing::Test {
 
   // Each stage of `check` then holds at once.
   void MockEveryStage() const {
-    for (const char* const name : {"regressions", "properties", "allocator_properties"}) {
+    for (const char* const name :
+         {"regressions", "properties", "allocator_properties", "allocator_canaries"}) {
       Mock(name, "echo '[  PASSED  ] 3 tests.'");
     }
     for (const char* const name : {"fuzzer", "allocator_fuzzer"}) {

@@ -12,11 +12,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// AddressSanitizer turns DebugAllocator's canaries off, so their stage and its replayer have no
+// sanitizer. Only the checked build allocates through them.
+constexpr Models::FuzzerNames kCanaryReplayer = {"//tools/cli:canary_replay_checked",
+                                                 "canary_replay"};
+
 // The quickest and most exact come first, since the first finding ends the check.
 constexpr Stage kStages[] = {
     {"collector regressions", "regressions", Stage::kGoogleTest},
     {"allocator properties", "allocator_properties", Stage::kGoogleTest, 0, nullptr,
      &Models::kAllocatorFuzzer},
+    {"allocator canaries", "allocator_canaries", Stage::kGoogleTest, 0, nullptr, &kCanaryReplayer,
+     std::span(kBuilds).first(1)},
     {"collector properties", "properties", Stage::kGoogleTest, 0.3},
     {"allocator fuzzing", "allocator_fuzzer", Stage::kLibFuzzer, 0.1, "fuzz/allocator/corpus",
      &Models::kAllocatorFuzzer},

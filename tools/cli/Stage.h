@@ -25,8 +25,9 @@ struct Stage {
   // Its part of the time that is left when it starts. With 0 it runs once, to its end.
   double share = 0;
   const char* corpus = nullptr;
-  // The fuzzer that replays its inputs, if they are not programs for the collector.
+  // The program that replays its inputs, if they are not programs for the collector.
   const Models::FuzzerNames* replayer = nullptr;
+  std::span<const char* const> builds = kBuilds;
 
   [[nodiscard]] std::string ProgramFor(const std::string& build) const;
 };

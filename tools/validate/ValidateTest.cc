@@ -244,6 +244,12 @@ TEST_F(Validate, AnInputThatFailsTheUnchangedAllocatorsIsNotBlamedOnTheChange) {
   EXPECT_THAT(result.output, ContainsRegex("cannot tell.*the unchanged code fails"));
 }
 
+TEST_F(Validate, AChangeToTheAllocatorsMeetsTheCanaries) {
+  TouchAllocators();
+  Edit("broken=allocator_canaries_checked status=1");
+  EXPECT_THAT(Run().output, HasSubstr("unsafe. Found by allocator canaries"));
+}
+
 TEST_F(Validate, SaysWhenAPatchExpectsAnotherVerdict) {
   const std::string patch = Models::ReadFile(PatchAdding("a=1"));
   const auto run = [&](const std::string& verdict) {

@@ -41,6 +41,7 @@ std::vector<SearchStage> SearchStages(const Change& change) {
   };
   if (MayAffectAllocators(change)) {
     stages.insert(stages.begin(), {{"allocator properties", "allocator_properties", both},
+                                   {"allocator canaries", "allocator_canaries", {"checked"}},
                                    {"allocator fuzzing", "allocator_fuzzer", both, 0.3}});
   }
   return stages;

@@ -46,6 +46,7 @@ case $4 in
     exit 3
     ;;
   build)
+    [[ -z ${builds:-} ]] || echo "$*" >>"$builds"
     for label; do
       [[ $label == //* ]] || continue
       for build in fastbuild-asan fastbuild-coverage opt-release; do

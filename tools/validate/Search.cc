@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <random>
+#include <set>
 #include <stdexcept>
 
 #include "models/harness/Costs.h"
@@ -180,6 +181,15 @@ std::string Search::Blame(const SearchStage& stage, const Task& task, const Waiv
   if (!FailsAgain(Side::kAfter, stage, task)) return report_.Doubt(fault, kUnsteady);
   return FailsAgain(Side::kBefore, stage, task) ? report_.Doubt(fault, kOlder)
                                                 : report_.Blame(fault);
+}
+
+void Search::BuildAhead(std::span<const SearchStage> stages) {
+  std::set<std::string> labels;
+  for (const SearchStage& stage : stages) {
+    if (EngineOf(stage).engine == Cli::Stage::kLibFuzzer) continue;
+    for (const std::string& label : LabelsOf(stage)) labels.insert(label);
+  }
+  workshop_.Build(Side::kAfter, std::vector<std::string>(labels.begin(), labels.end()));
 }
 
 StageResult Search::Run(const SearchStage& stage) {

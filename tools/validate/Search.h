@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -35,6 +36,10 @@ class Search {
  public:
   Search(Workshop& workshop, const SearchOptions& options, Report& report)
       : workshop_(workshop), options_(options), report_(report) {}
+
+  // One call of Bazel keeps the cores busy, where one for each stage would not. The fuzzers are
+  // left out, since they have flags of their own.
+  void BuildAhead(std::span<const SearchStage> stages);
 
   // Each runs again, with that check waived, whenever it fails a check of cost.
   StageResult Run(const SearchStage& stage);

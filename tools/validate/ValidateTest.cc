@@ -250,6 +250,14 @@ TEST_F(Validate, AChangeToTheAllocatorsMeetsTheCanaries) {
   EXPECT_THAT(Run().output, HasSubstr("unsafe. Found by allocator canaries"));
 }
 
+TEST_F(Validate, TheStagesAfterTheFirstShareOneBuild) {
+  const Path log = Write("builds", "");
+  const Path patch = PatchAdding("builds='" + log.native() + "'");
+  EXPECT_EQ(Run({patch, "--only=properties,regressions,exhaustive"}).exit_code, 0);
+  EXPECT_THAT(Copy::Split(Models::ReadFile(log), '\n'),
+              testing::ElementsAre(Not(HasSubstr("_unchecked")), HasSubstr("explore_unchecked")));
+}
+
 TEST_F(Validate, SaysWhenAPatchExpectsAnotherVerdict) {
   const std::string patch = Models::ReadFile(PatchAdding("a=1"));
   const auto run = [&](const std::string& verdict) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <span>
 #include <stdexcept>
 #include <system_error>
 
@@ -49,6 +50,10 @@ std::vector<SearchStage> SearchStages(const Change& change) {
 
 std::string NameOfStage(const std::string& title) {
   return title.substr(0, title.find_first_of(", "));
+}
+
+bool IsLeftOut(const std::string& title, const Options& options) {
+  return !options.only.empty() && std::ranges::count(options.only, NameOfStage(title)) == 0;
 }
 
 bool OnlyMeasures(const std::string& stage) { return stage == "changed" || stage == "benchmarks"; }
@@ -104,8 +109,7 @@ Report Run(const Change& change, const Options& options, const Progress& progres
 
   // The first fault ends the run.
   const auto stage = [&](const std::string& title, const std::function<StageResult()>& run) {
-    if (report.fault) return;
-    if (!options.only.empty() && std::ranges::count(options.only, NameOfStage(title)) == 0) return;
+    if (report.fault || IsLeftOut(title, options)) return;
     const Cli::Stopwatch spent;
     StageResult result = run();
     result.seconds = spent.Seconds();
@@ -126,8 +130,17 @@ Report Run(const Change& change, const Options& options, const Progress& progres
         stage("", [&] { return search.Replay(*options.trace, build); });
       }
     } else {
-      for (const SearchStage& part : SearchStages(change))
-        stage(part.title, [&] { return search.Run(part); });
+      std::vector<SearchStage> parts = SearchStages(change);
+      std::erase_if(parts, [&](const SearchStage& part) { return IsLeftOut(part.title, options); });
+      // Most faults show in the first stage, which so waits for no other's build. Nor does any
+      // stage if a header has changed, since each build may then take minutes.
+      const bool builds_are_short = change.LibraryFiles(".cc").size() == change.paths.size();
+      for (size_t i = 0; i < parts.size(); ++i) {
+        stage(parts[i].title, [&] {
+          if (i == 1 && builds_are_short) search.BuildAhead(std::span(parts).subspan(i));
+          return search.Run(parts[i]);
+        });
+      }
       stage("unit", [&] { return RunUnitTests(workshop, search.GetWaivers(), report); });
       stage("changed", measure_lines);
       if (options.rounds != 0) {

@@ -127,6 +127,7 @@ ExitCode RunMutants(const fs::path& root, size_t count, const Plan& plan, const 
   Json results = Json::array();
   size_t caught = 0;
   size_t fuzzed = 0;
+  std::string last_refusal;
   for (size_t i = 0; i < mutants.size() && results.size() < count; ++i) {
     const Faults::Mutant& mutant = mutants[i];
     const std::string where = fmt::format("{}:{}", mutant.path, mutant.line);
@@ -135,11 +136,12 @@ ExitCode RunMutants(const fs::path& root, size_t count, const Plan& plan, const 
     std::optional<Hunter> hunter;
     try {
       hunter.emplace(copy, Mutated(tree, mutant), target);
-    } catch (const Copy::BuildError&) {
+    } catch (const Copy::BuildError& error) {
+      last_refusal = fmt::format("\nThe last that did not is at {}:\n{}", where, error.what());
       continue;
     }
     Hunt hunt = hunter->Run({&search, 1}, 1).front();
-    unchanged.at(target).Confirm(hunt);
+    hunter->Confirm(hunt, unchanged.at(target));
     fuzzed += hunt.Caught() ? 1 : 0;
     if (!hunt.Caught() && !target.allocator) {
       if (const auto trace = hunter->Replay(Regressions(root))) hunt.oracle = trace->filename();
@@ -148,6 +150,7 @@ ExitCode RunMutants(const fs::path& root, size_t count, const Plan& plan, const 
     output.Say(fmt::format("{}: {} after {:.2f} s\n  -{}\n  +{}", where,
                            hunt.Caught() ? "caught by " + hunt.oracle : "SURVIVED", hunt.seconds,
                            mutant.original, mutant.changed));
+    if (hunt.held_on_replay) output.Say("  The fuzzer failed once, but its input then held.");
     results.push_back(
         {{"where", where}, {"original", mutant.original}, {"changed", mutant.changed}});
     results.back().update(ToJson(hunt));
@@ -157,6 +160,11 @@ ExitCode RunMutants(const fs::path& root, size_t count, const Plan& plan, const 
       "drawn from {} with --seed {}.",
       caught, results.size(), fuzzed, caught - fuzzed, mutants.size(), plan.first_seed));
   if (caught != results.size()) output.Say("A survivor is a gap only if it changes behaviour.");
+  if (results.size() < count) {
+    return output.Refuse({fmt::format(
+        "{} mutants were asked for, but only {} of the library's {} one-line changes compile.{}",
+        count, results.size(), mutants.size(), last_refusal)});
+  }
   return Conclude(caught == results.size(),
                   {{"seed", plan.first_seed},
                    {"caught", caught},

@@ -25,13 +25,16 @@ struct Stage {
   // Its part of the time that is left when it starts. With 0 it runs once, to its end.
   double share = 0;
   const char* corpus = nullptr;
-  // The fuzzer that replays its inputs, if they are not programs for the collector.
+  // The program that replays its inputs, if they are not programs for the collector.
   const Models::FuzzerNames* replayer = nullptr;
+  std::span<const char* const> builds = kBuilds;
 
   [[nodiscard]] std::string ProgramFor(const std::string& build) const;
 };
 
 std::span<const Stage> CheckStages();
+
+inline constexpr char kFuzzerTimeout[] = "-timeout=300";
 
 // It reports a finding as a property does.
 inline constexpr Stage kExploreStage = {"the exhaustive search", "explore", Stage::kGoogleTest};

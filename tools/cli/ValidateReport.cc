@@ -62,12 +62,17 @@ std::string DescribeFault(const Fault& fault) {
   }
   if (!fault.file.empty()) text += fmt::format("Saved in {}\n", fault.file);
   if (fault.command.empty()) return text;
+  if (fault.input && !fault.file.empty()) {
+    text += fmt::format("To replay it, with the change applied:\n  {} {}\n", fault.input->replayer,
+                        Models::QuoteForShell(fault.file));
+  }
   return text + fmt::format("To reproduce it, in the project's root:\n  {}\n", fault.command);
 }
 
 std::string DescribeNoFault(const Report& report) {
   const Models::Tally total = report.Covered();
-  std::string text = "Verdict: no fault found.";
+  std::string text = fmt::format("Verdict: {}.", report.Verdict());
+  if (!report.safety_examined) text += " No search or test was judged.";
   if (total.Count("programs") != 0) {
     text += fmt::format(
         " The changed collector agreed with the model on {} programs\nof {} operations, which "

@@ -22,9 +22,10 @@ chmod +x "$folder/${label#*:}"
 constexpr char kHunter[] = R"(case $1:$code in
   shrink:*) printf '3\nversion 1\n' ;;
   replay:*loud*) printf %s "$2" ;;
-  replay:*flaky*) printf %s "$2" ;;
+  replay:*flaky* | replay:*false*) printf %s "$2" ;;
   replay:*) ;;
   *:*broken* | *:*false* | libfuzzer:*loud* | rapidcheck:*loud*) echo "${2}0 0.$2 graph" ;;
+  libfuzzer:*killed*) echo '10 0.1 crash' ;;
   *) echo '999 60' ;;
 esac
 )";
@@ -97,6 +98,14 @@ TEST_F(FaultsCommand, AnInputThatFailsUnchangedCodeTooIsNoCatch) {
   EXPECT_THAT(result.output, HasSubstr("THE UNCHANGED CODE FAILS TOO"));
 }
 
+TEST_F(FaultsCommand, ADeathThatDoesNotRepeatIsNoCatch) {
+  Plant("killed");
+  const Result result = Faults({"killed"});
+  EXPECT_EQ(result.exit_code, 1);
+  EXPECT_THAT(result.output, HasSubstr("Caught 0 of 5 runs"));
+  EXPECT_THAT(result.output, HasSubstr("failed once and then held"));
+}
+
 TEST_F(FaultsCommand, NamesTheCauseOfBadInput) {
   Plant("syntax");
   Put("models/faults/bare.patch", "--- a/src/heap/A.cc\n+++ b/src/heap/A.cc\n");
@@ -120,9 +129,26 @@ TEST_F(FaultsCommand, RefreshMendsAStalePatch) {
 
 TEST_F(FaultsCommand, MutantsThatDoNotCompileDoNotCount) {
   Put("src/heap/A.cc", "void F() {\n  if (a + b) Work();\n}\n");
-  const Result result = Faults({"--mutants", "5"});
+  const Result result = Faults({"--mutants", "2"});
   EXPECT_EQ(result.exit_code, 1) << result.errors;
   EXPECT_THAT(result.output, HasSubstr("Caught 1 of 2 mutants"));
+}
+
+TEST_F(FaultsCommand, TooFewMutantsAreNoVerdict) {
+  Put("src/heap/A.cc", "void F() {\n  if (a + b) Work();\n}\n");
+  const Result result = Faults({"--mutants", "5"});
+  EXPECT_EQ(result.exit_code, 2);
+  EXPECT_THAT(result.output, HasSubstr("Caught 1 of 2 mutants"));
+  EXPECT_THAT(result.errors, HasSubstr("5 mutants were asked for, but only 2 of"));
+}
+
+TEST_F(FaultsCommand, AFailureOfBazelIsNotAMutantThatDoesNotCompile) {
+  Put("tools/bazel", std::string(kBazel) +
+                         "grep -qF '  if (ready) Work(item);' src/heap/A.cc ||\n"
+                         "  { echo 'the disk is full' >&2; exit 36; }\n");
+  const Result result = Faults({"--mutants", "1"});
+  EXPECT_EQ(result.exit_code, 2);
+  EXPECT_THAT(result.errors, HasSubstr("Bazel failed with exit code 36:\nthe disk is full"));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cstdlib>
 #include <stdexcept>
 
 #include "models/harness/Costs.h"
@@ -34,6 +35,8 @@ struct Replayer {
 
   [[nodiscard]] bool ShowedBefore(const Finding& finding) const try {
     return Shows(Side::kBefore, finding);
+  } catch (const Copy::BazelError&) {
+    throw;
   } catch (const std::runtime_error&) {
     // The unchanged code does not build, or lacks an operation that the change adds.
     return false;
@@ -54,6 +57,8 @@ bool MayBeCost(const Finding& finding) {
 }  // namespace
 
 std::string ToText(const Waivers& waivers) { return fmt::format("{}", fmt::join(waivers, ",")); }
+
+void DropInheritedWaivers() { unsetenv(Models::kWaiverVariable); }
 
 std::optional<Ruling> Judge(Workshop& workshop, const Models::Program& program,
                             const std::string& build, const Waivers& waivers) {

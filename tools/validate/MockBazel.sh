@@ -17,6 +17,7 @@ case ${0##*/} in
   barriers) echo "{\"benchmarks\": [{\"cpu_time\": 1}, {\"cpu_time\": 2}, {\"cpu_time\": 3}]}" ;;
   collector_fuzz | regressions_test) ;;
   *)
+    [ -z "${runs:-}" ] || echo "${0##*/} $TEST_RANDOM_SEED" >>"$runs"
     printf "count 7 programs\ncount ${moved:-0} objects_moved\n" >"$TESTBED_TALLY"
     echo "count ${microseconds:-0} microseconds" >>"$TESTBED_TALLY"
     [ -z "${once:-}" ] || ! mkdir "$once" || kill -KILL $$
@@ -24,7 +25,10 @@ case ${0##*/} in
     ;;
 esac'
 
-if [[ -n ${elsewhere:-} ]]; then
+if [[ -n ${outage:-} ]]; then
+  echo "$outage" >&2
+  exit 36
+elif [[ -n ${elsewhere:-} ]]; then
   echo "src/Other.cc:1:1: error: $elsewhere" >&2
   exit 1
 elif [[ -n ${error:-} ]] || [[ -n ${warning:-} && $* != *'src/Code.cc$@-Wno-error'* ]]; then
@@ -42,6 +46,7 @@ case $4 in
     exit 3
     ;;
   build)
+    [[ -z ${builds:-} ]] || echo "$*" >>"$builds"
     for label; do
       [[ $label == //* ]] || continue
       for build in fastbuild-asan fastbuild-coverage opt-release; do

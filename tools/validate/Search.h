@@ -6,6 +6,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -33,7 +35,11 @@ struct SearchOptions {
 class Search {
  public:
   Search(Workshop& workshop, const SearchOptions& options, Report& report)
-      : workshop_(workshop), options_(options), report_(report), next_seed_(options.seed) {}
+      : workshop_(workshop), options_(options), report_(report) {}
+
+  // One call of Bazel keeps the cores busy, where one for each stage would not. The fuzzers are
+  // left out, since they have flags of their own.
+  void BuildAhead(std::span<const SearchStage> stages);
 
   // Each runs again, with that check waived, whenever it fails a check of cost.
   StageResult Run(const SearchStage& stage);
@@ -53,6 +59,8 @@ class Search {
   [[nodiscard]] size_t TaskCount(const SearchStage& stage) const;
   Cli::Process Prepare(Side side, const SearchStage& stage, const Task& task);
   bool FailsAgain(Side side, const SearchStage& stage, Task task);
+  bool InputFails(Side side, const Cli::Job& job);
+  std::optional<std::string> BlameInput(Fault fault, const Cli::Job& job);
   std::string Blame(const SearchStage& stage, const Task& task, const Waivers& ran_with);
   std::string Settle(const std::string& stage, const Models::Program& program,
                      const std::string& build);
@@ -61,7 +69,6 @@ class Search {
   Workshop& workshop_;
   const SearchOptions options_;
   Report& report_;
-  uint32_t next_seed_;
   Waivers waivers_;
   std::vector<std::filesystem::path> corpora_;
 };

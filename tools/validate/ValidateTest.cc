@@ -19,6 +19,11 @@ using testing::Not;
 constexpr char kCode[] = "src/Code.cc";
 constexpr char kCostTest[] = "PoolManagerTest.CompactionAndDeathReturnPagesToTheOs";
 
+constexpr char kSearchLeavesAnInput[] = R"(case $0:${1:-} in *allocator_fuzzer_checked:*/corpus)
+  printf bytes >"$TEST_UNDECLARED_OUTPUTS_DIR/crash-1"; exit 1 ;; esac)";
+constexpr char kInputFails[] =
+    "case $0:${1:-} in *allocator_fuzzer_checked:*/input) exit 1 ;; esac";
+
 std::string FailingTest(const std::string& name) {
   return "test_log='[ RUN      ] " + name + "\\n[  FAILED  ] " + name + " (1 ms)\\n'";
 }
@@ -49,6 +54,11 @@ class Validate : public Cli::Fixture {
     Models::WriteFile(checkout_ / kCode, Models::ReadFile(checkout_ / kCode) + line + '\n');
   }
 
+  void TouchAllocators() const {
+    std::filesystem::create_directory(checkout_ / "src/allocator");
+    Models::WriteFile(checkout_ / "src/allocator/New.cc", "new\n");
+  }
+
   Result Run(std::vector<std::string> arguments = {}) {
     arguments.insert(arguments.begin(), {"tools/cli/testbed", "validate", "--jobs=1"});
     return Execute(arguments, {{"TESTBED_ROOT", checkout_},
@@ -61,6 +71,14 @@ class Validate : public Cli::Fixture {
     Copy::Tree after = before;
     after[kCode].contents += lines + '\n';
     return Write("a change.patch", Copy::Diff(before, after, 3));
+  }
+
+  // The program and the seed of each search that a run starts.
+  std::vector<std::string> Searches(const std::string& lines, std::vector<std::string> arguments) {
+    const Path runs = Write("runs", "");
+    arguments.push_back(PatchAdding(lines + " runs='" + runs.native() + "'"));
+    EXPECT_EQ(Run(arguments).exit_code, 0);
+    return Copy::Split(Models::ReadFile(runs), '\n');
   }
 
   const Path checkout_ = folder_ / "my checkout";
@@ -159,11 +177,85 @@ TEST_F(Validate, AFailureWithNoTraceMustRepeat) {
               HasSubstr("unsafe. Found by benchmarks: binary-trees does not end"));
 }
 
-TEST_F(Validate, StarvedFuzzersRunOnceMore) {
-  EXPECT_THAT(Run({PatchAdding("microseconds=7000000"), "--only=fuzzing"}).output,
-              HasSubstr("held: 14 programs"));
+TEST_F(Validate, StarvedFuzzersRunOnceMoreAndCountOnce) {
+  const std::vector<std::string> arguments = {"--only=fuzzing", "--seed=7"};
+  const std::vector<std::string> fed = Searches("microseconds=7000000", arguments);
+  ASSERT_EQ(fed.size(), 2U);
+  EXPECT_THAT(Searches("microseconds=1000", arguments),
+              testing::ElementsAre(fed[0], fed[1], fed[0], fed[1]));
   EXPECT_THAT(Run({PatchAdding("microseconds=1000"), "--only=fuzzing"}).output,
-              HasSubstr("held: 28 programs"));
+              HasSubstr("held: 14 programs"));
+}
+
+TEST_F(Validate, AStageSearchesAlikeWhenItRunsAlone) {
+  const std::vector<std::string> alone = Searches("", {"--only=fuzzing", "--seed=7"});
+  ASSERT_EQ(alone.size(), 2U);
+  EXPECT_NE(Copy::Split(alone[0], ' ').back(), Copy::Split(alone[1], ' ').back());
+  EXPECT_THAT(Searches("", {"--only=properties,fuzzing", "--seed=7"}),
+              testing::IsSupersetOf(alone));
+  EXPECT_NE(Searches("", {"--only=fuzzing", "--seed=8"}), alone);
+  EXPECT_THAT(Run({PatchAdding("broken=fuzzer_checked status=9"), "--seed=7", "--time=3s"}).output,
+              HasSubstr(" --only fuzzing --seed 7 --time 3000ms --jobs 1\n"));
+}
+
+TEST_F(Validate, AFailureOfBazelIsNotBlamedOnTheChange) {
+  const Result result = Run({PatchAdding("outage='the disk is full'")});
+  EXPECT_EQ(result.exit_code, 2);
+  EXPECT_THAT(result.errors, HasSubstr("Bazel failed with exit code 36:\nthe disk is full"));
+  EXPECT_THAT(result.errors, Not(HasSubstr("compile")));
+
+  Edit("outage='the disk is full'");
+  EXPECT_THAT(Run({PatchAdding("outage= fault='graph an edge differs'")}).errors,
+              ContainsRegex("not yet judged.*the disk is full"));
+  EXPECT_EQ(Run({PatchAdding("outage= " + FailingTest("Some.Test")), "--only=unit"}).exit_code, 2);
+}
+
+TEST_F(Validate, MeasuringAloneSaysNothingOfSafety) {
+  for (const char* const only : {"--only=benchmarks", "--only=changed"}) {
+    const Result result = Run({PatchAdding("a=1"), only, "--rounds=1"});
+    EXPECT_EQ(result.exit_code, 0) << result.errors;
+    EXPECT_THAT(result.output, HasSubstr("Verdict: safety not examined")) << only;
+  }
+  EXPECT_THAT(Run({PatchAdding("a=1"), "--only=changed", "--json"}).output,
+              HasSubstr(R"("verdict": "safety not examined")"));
+}
+
+TEST_F(Validate, AnInputThatFailsTheAllocatorsIsSaved) {
+  TouchAllocators();
+  Edit(kSearchLeavesAnInput);
+  Edit(kInputFails);
+  const Result result = Run({"--only=allocator", "--dir", folder_ / "kept"});
+  EXPECT_EQ(result.exit_code, 1) << result.errors;
+  Path input;
+  for (const Path& file : std::filesystem::directory_iterator(folder_ / "kept")) {
+    if (file.extension() == ".input") input = file;
+  }
+  EXPECT_EQ(Models::ReadFile(input), "bytes");
+  EXPECT_THAT(result.output, HasSubstr("allocator_fuzz_bin -- " + input.native()));
+}
+
+TEST_F(Validate, AnInputThatFailsTheUnchangedAllocatorsIsNotBlamedOnTheChange) {
+  Edit(kInputFails);
+  Commit();
+  TouchAllocators();
+  Edit(kSearchLeavesAnInput);
+  const Result result = Run({"--only=allocator"});
+  EXPECT_EQ(result.exit_code, 2);
+  EXPECT_THAT(result.output, ContainsRegex("cannot tell.*the unchanged code fails"));
+}
+
+TEST_F(Validate, AChangeToTheAllocatorsMeetsTheCanaries) {
+  TouchAllocators();
+  Edit("broken=allocator_canaries_checked status=1");
+  EXPECT_THAT(Run().output, HasSubstr("unsafe. Found by allocator canaries"));
+}
+
+TEST_F(Validate, TheStagesAfterTheFirstShareOneBuild) {
+  const Path log = Write("builds", "");
+  const Path patch = PatchAdding("builds='" + log.native() + "'");
+  EXPECT_EQ(Run({patch, "--only=properties,regressions,exhaustive"}).exit_code, 0);
+  EXPECT_THAT(Copy::Split(Models::ReadFile(log), '\n'),
+              testing::ElementsAre(Not(HasSubstr("_unchecked")), HasSubstr("explore_unchecked")));
 }
 
 TEST_F(Validate, SaysWhenAPatchExpectsAnotherVerdict) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <span>
 #include <stdexcept>
 #include <system_error>
 
@@ -41,6 +42,7 @@ std::vector<SearchStage> SearchStages(const Change& change) {
   };
   if (MayAffectAllocators(change)) {
     stages.insert(stages.begin(), {{"allocator properties", "allocator_properties", both},
+                                   {"allocator canaries", "allocator_canaries", {"checked"}},
                                    {"allocator fuzzing", "allocator_fuzzer", both, 0.3}});
   }
   return stages;
@@ -50,8 +52,20 @@ std::string NameOfStage(const std::string& title) {
   return title.substr(0, title.find_first_of(", "));
 }
 
+bool IsLeftOut(const std::string& title, const Options& options) {
+  return !options.only.empty() && std::ranges::count(options.only, NameOfStage(title)) == 0;
+}
+
+bool OnlyMeasures(const std::string& stage) { return stage == "changed" || stage == "benchmarks"; }
+
 std::string Stamp(const std::string& text) {
   return fmt::format("{:08x}", static_cast<uint32_t>(std::hash<std::string>()(text)));
+}
+
+std::string OptionsToRepeat(const std::string& stage, const Options& options) {
+  if (stage == "benchmarks") return " --only benchmarks --scale " + options.scale;
+  return fmt::format(" --only {} --seed {} --time {}ms --jobs {}", stage, options.search.seed,
+                     options.search.time.count(), options.search.jobs);
 }
 
 // The command names a saved copy of the change, so that it outlasts further edits.
@@ -68,8 +82,11 @@ void Save(const Change& change, const Options& options, Fault& fault) {
     fault.command += " --trace " + QuoteForShell(fault.file);
   } else {
     fault.file = folder / fmt::format("failure-{}.log", Stamp(fault.summary + fault.log));
-    fault.command +=
-        fmt::format(" --only {} --seed {}", NameOfStage(fault.stage), options.search.seed);
+    fault.command += OptionsToRepeat(NameOfStage(fault.stage), options);
+  }
+  if (fault.input) {
+    fault.file = folder / fmt::format("allocator-{}.input", Stamp(fault.input->bytes));
+    Models::WriteFile(fault.file, fault.input->bytes);
   }
   Models::WriteFile(fs::path(fault.file).replace_extension(".log"), fault.log);
 }
@@ -92,13 +109,13 @@ Report Run(const Change& change, const Options& options, const Progress& progres
 
   // The first fault ends the run.
   const auto stage = [&](const std::string& title, const std::function<StageResult()>& run) {
-    if (report.fault) return;
-    if (!options.only.empty() && std::ranges::count(options.only, NameOfStage(title)) == 0) return;
+    if (report.fault || IsLeftOut(title, options)) return;
     const Cli::Stopwatch spent;
     StageResult result = run();
     result.seconds = spent.Seconds();
     on_stage(result);
     report.stages.push_back(result);
+    if (!OnlyMeasures(title)) report.safety_examined = true;
   };
   const auto measure_lines = [&] {
     report.lines =
@@ -113,8 +130,17 @@ Report Run(const Change& change, const Options& options, const Progress& progres
         stage("", [&] { return search.Replay(*options.trace, build); });
       }
     } else {
-      for (const SearchStage& part : SearchStages(change))
-        stage(part.title, [&] { return search.Run(part); });
+      std::vector<SearchStage> parts = SearchStages(change);
+      std::erase_if(parts, [&](const SearchStage& part) { return IsLeftOut(part.title, options); });
+      // Most faults show in the first stage, which so waits for no other's build. Nor does any
+      // stage if a header has changed, since each build may then take minutes.
+      const bool builds_are_short = change.LibraryFiles(".cc").size() == change.paths.size();
+      for (size_t i = 0; i < parts.size(); ++i) {
+        stage(parts[i].title, [&] {
+          if (i == 1 && builds_are_short) search.BuildAhead(std::span(parts).subspan(i));
+          return search.Run(parts[i]);
+        });
+      }
       stage("unit", [&] { return RunUnitTests(workshop, search.GetWaivers(), report); });
       stage("changed", measure_lines);
       if (options.rounds != 0) {
@@ -122,7 +148,7 @@ Report Run(const Change& change, const Options& options, const Progress& progres
               [&] { return MeasureCosts(workshop, options.rounds, options.scale, report); });
       }
     }
-  } catch (const Cli::Interrupted&) {
+  } catch (...) {
     SaveAll(change, options, report);
     if (report.fault) fmt::print(stderr, "\nA finding, not yet judged: {}\n", report.fault->file);
     throw;
@@ -134,7 +160,7 @@ Report Run(const Change& change, const Options& options, const Progress& progres
         fmt::format("Only some stages ran: {}.", fmt::join(options.only, ", ")));
   }
   if (const std::string expected = change.ExpectedVerdict();
-      !expected.empty() && expected != report.Verdict()) {
+      report.safety_examined && !expected.empty() && expected != report.Verdict()) {
     report.warnings.push_back(fmt::format("The patch expects another verdict: {}.", expected));
   }
   if (!workshop.FilesWithWarnings().empty()) {

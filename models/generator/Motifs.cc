@@ -103,15 +103,39 @@ void Swarm::PlanYoungInOld() {
   Plan(kYoung, {});
 }
 
-// Only a large scene has pools of the real size, and bytes make few of them large.
-void Swarm::PlanLargeScene() {
-  if (random_.OneIn(8)) Plan(kScene, {random_.Below(std::size(kSceneNames)), random_.Byte(), 1});
+// A dead large pool is still held when a limit is set and a larger block is asked for. The limit
+// rises a pool at a time, so that it passes just above what is committed.
+void Swarm::PlanSpareUnderLimit() {
+  constexpr uint64_t kEightBytesOver = 4;
+  static_assert(kOffsets[kEightBytesOver] == 8);
+  const uint64_t holder = random_.Below(kFirstLocal);
+  Plan(kCollect, {});
+  Plan(kFit, {holder, static_cast<uint64_t>(Edge::kLarge), kEightBytesOver});
+  Plan(kDrop, {holder});
+  Plan(kUntil, {static_cast<uint64_t>(Phase::kRelease)});
+  const uint64_t lowest = random_.Between(1, 6);
+  for (uint64_t pools = lowest; pools < lowest + 3; ++pools) {
+    Plan(kLimit, {pools});
+    Plan(kFit, {holder, static_cast<uint64_t>(Edge::kPool)});
+  }
+  Plan(kStep, {});
+  Plan(kLimit, {0});
+}
+
+// Many scenes share one opcode. Only a large one has pools of the real size, and bytes make few of
+// them large.
+void Swarm::PlanScene() {
+  const bool large = random_.OneIn(6);
+  if (large || random_.OneIn(2)) {
+    Plan(kScene, {random_.Below(std::size(kSceneNames)), random_.Byte(), large ? 1U : 0U});
+  }
 }
 
 void Swarm::PlanMotif() {
   constexpr std::array kMotifs = {&Swarm::PlanMovedEdge,  &Swarm::PlanHandover,
                                   &Swarm::PlanStaleLocal, &Swarm::PlanStarvedMove,
-                                  &Swarm::PlanYoungInOld, &Swarm::PlanLargeScene};
+                                  &Swarm::PlanYoungInOld, &Swarm::PlanSpareUnderLimit,
+                                  &Swarm::PlanScene};
   (this->*random_.Pick(kMotifs))();
   std::ranges::reverse(motif_);
 }

@@ -54,7 +54,8 @@ class Swarm {
   void PlanStaleLocal();
   void PlanStarvedMove();
   void PlanYoungInOld();
-  void PlanLargeScene();
+  void PlanSpareUnderLimit();
+  void PlanScene();
   void PlanMotif();
 
   // ThreadMotifs.cc

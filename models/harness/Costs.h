@@ -13,8 +13,9 @@ enum class Cost : uint8_t {
   kMoving,     // move=all moves whatever can move.
   kFootprint,  // The live size bounds the memory that is held.
   kSteps,      // A step stops when its budget is spent.
+  kMarkers,    // What a step moves leaves a marker, even if the cycle ends in that step.
 };
-inline constexpr std::string_view kCostNames[] = {"moving", "footprint", "steps"};
+inline constexpr std::string_view kCostNames[] = {"moving", "footprint", "steps", "markers"};
 
 // The environment variable that lists the names of the waived checks.
 inline constexpr char kWaiverVariable[] = "TESTBED_WAIVE";

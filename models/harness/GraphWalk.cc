@@ -196,6 +196,7 @@ class Walk {
                                   : MovedState(object.type, rules_.leaves_markers));
     if (!rules_.leaves_markers) return true;
     const BlockInfo old = world_.inspector.Describe(trail.address);
+    if (rules_.may_free_markers && old.state != BlockState::kMarker) return true;
     const bool signed_as_moved =
         (old.header & Memory::Detail::kMagicSignatureMask) == Memory::Detail::kMagicSignature;
     return (old.state == BlockState::kMarker && signed_as_moved && old.moved_to == address) ||

@@ -10,10 +10,14 @@ namespace {
 // What a block may hold from the OS beyond its own bytes, when it has a pool to itself.
 constexpr size_t kLargePoolSlack = 4096;
 
+// A heap that was over its limit when that was set may only shrink towards it.
 bool CheckLimit(World& world, const Memory::Stats& stats) {
-  return stats.committed_bytes <= world.committed_ceiling ||
-         world.Fail(Oracle::kAccounting, "committed_bytes is {}, past the limit of {}",
-                    stats.committed_bytes, world.options.heap_limit);
+  if (stats.committed_bytes > world.committed_ceiling) {
+    return world.Fail(Oracle::kAccounting, "committed_bytes is {}, past the limit of {}",
+                      stats.committed_bytes, world.options.heap_limit);
+  }
+  world.committed_ceiling = std::max(world.options.heap_limit, stats.committed_bytes);
+  return true;
 }
 
 }  // namespace

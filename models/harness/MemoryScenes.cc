@@ -37,12 +37,6 @@ bool IsResident(Address address) {
   return mincore(page, kPageBytes, &flags) == 0 && (flags & 1) != 0;
 }
 
-bool StepFindsWork(Scene& scene) {
-  const uint64_t steps = scene.Stats().steps;
-  Memory::Step();
-  return scene.Stats().steps != steps;
-}
-
 }  // namespace
 
 // What a sweep frees is used again before any new pool is taken. Pools with under an eighth free
@@ -134,7 +128,7 @@ void PlayDue(World& world, size_t size, size_t scale) {
   constexpr size_t kQuietSteps = 64;
   Scene scene(world, {.scale = scale});
   RootPtr<Bag> bag = MakePtr<Bag>();
-  scene.RequireThrift(!StepFindsWork(scene), Oracle::kProgress,
+  scene.RequireThrift(!scene.StepFindsWork(), Oracle::kProgress,
                       "Step collected for one small object");
   const auto reported = static_cast<std::ptrdiff_t>(size % 4 == 0 ? kAlwaysDueBytes : 0);
   const size_t owned = size % 4 == 1 ? kAlwaysDueBytes : 0;
@@ -149,13 +143,13 @@ void PlayDue(World& world, size_t size, size_t scale) {
   if (size % 4 == 2) Memory::Vector<char>().reserve(kAlwaysDueBytes);
   bag = MakePtr<Bag>();
   bag->beads.reserve(owned / sizeof(ObjectPtr<Bead>));
-  scene.RequireThrift(StepFindsWork(scene), Oracle::kProgress,
+  scene.RequireThrift(scene.StepFindsWork(), Oracle::kProgress,
                       "Step did nothing though memory grew");
   scene.collector.ReportExternalBytes(-reported);
   scene.Collect();
   scene.Require(scene.Stats().external_bytes == owned, Oracle::kAccounting,
                 "external_bytes is not what live objects own");
-  scene.RequireThrift(!StepFindsWork(scene), Oracle::kProgress,
+  scene.RequireThrift(!scene.StepFindsWork(), Oracle::kProgress,
                       "Step collected just after Collect");
 }
 

@@ -100,6 +100,8 @@ void Judge(Scene& scene) {
   scene.Require(may_move || !moved, Oracle::kStructure, "a type moved that may not");
   scene.Require(object->Intact(), Oracle::kGraph, "a move has damaged an object");
   const auto rule = Memory::Reflection::GetTypeInfo<T>().GetMoveRule(object.Get());
+  scene.Require(rule.kind == kKind || rule.kind == MoveKind::kStaysPut, Oracle::kStructure,
+                "a type moves in a way that is not the documented one");
   scene.RequireThrift(moved == may_move && rule.kind == kKind && rule.reason == kReason,
                       Oracle::kStructure, "a type's rule for moving is not the documented one");
 }

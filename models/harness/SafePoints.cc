@@ -315,7 +315,9 @@ void RunFrame(World& world, Budget budget) {
   if (budget == Budget::kUnlimited && !IsIdle(world) && !gave_up) {
     world.Fail(Oracle::kProgress, "Step() left its cycle unfinished");
   }
-  safe_point.Finish({.leaves_markers = true}, IsIdle(world) ? 1 : 0);
+  const bool ended = IsIdle(world);
+  safe_point.Finish({.leaves_markers = true, .may_free_markers = ended && IsWaived(Cost::kMarkers)},
+                    ended ? 1 : 0);
 }
 
 void RunToTheEnd(World& world) {

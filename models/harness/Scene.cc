@@ -8,9 +8,11 @@ namespace Models {
 namespace {
 
 // In the order of kSceneNames.
-constexpr Play* kPlays[] = {PlayWide,    PlayCells,  PlayHeld,  PlayDeep,  PlayLocals,
-                            PlayGaps,    PlaySparse, PlayPages, PlayChurn, PlayDue,
-                            PlayResidue, PlayRules,  PlayAged};
+constexpr Play* kPlays[] = {PlayWide,    PlayCells,    PlayHeld,   PlayDeep,   PlayLocals,
+                            PlayGaps,    PlaySparse,   PlayPages,  PlayChurn,  PlayDue,
+                            PlayResidue, PlayRules,    PlayAged,   PlaySpares, PlayPadding,
+                            PlayMisuse,  PlayArrays,   PlayVector, PlayPace,   PlayIdentity,
+                            PlayProfile, PlayRegisters};
 static_assert(std::size(kPlays) == std::size(kSceneNames));
 static_assert(BlockBytes(sizeof(Bead)) == kBeadBytes);
 
@@ -93,6 +95,12 @@ void Scene::Cycle(Memory::MovePolicy policy) {
 void Scene::FinishCycle() {
   while (inspector.GetPhase() != Memory::Phase::kIdle) inspector.StepWork(kUnitsInStep);
   Verify();
+}
+
+bool Scene::StepFindsWork() {
+  const uint64_t steps = Stats().steps;
+  Memory::Step();
+  return Stats().steps != steps;
 }
 
 bool DoScene(World& world, const Operands& operands) {

@@ -62,6 +62,9 @@ class Scene {
   void Cycle(Memory::MovePolicy policy);
   void FinishCycle();
 
+  // Calls Step, and says whether anything was due.
+  bool StepFindsWork();
+
   [[nodiscard]] Memory::Stats Stats() const { return collector.GetStats(); }
 
   World& world;
@@ -86,5 +89,9 @@ Play PlayLocals, PlayResidue;
 Play PlayRules;
 // MemoryScenes.cc
 Play PlayGaps, PlaySparse, PlayPages, PlayChurn, PlayDue;
+// RefillScenes.cc
+Play PlaySpares, PlayPadding;
+// Each of these has a file of its own.
+Play PlayMisuse, PlayArrays, PlayVector, PlayPace, PlayIdentity, PlayProfile, PlayRegisters;
 
 }  // namespace Models

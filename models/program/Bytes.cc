@@ -13,10 +13,14 @@ constexpr uint8_t kFirstRareByte = 240;
 struct Extent {
   size_t opcodes;
   size_t types;
+  size_t scenes;
 };
-constexpr std::array<Extent, kVersion> kExtents = {{{37, 55}, {52, 55}}};
-static_assert(kExtents.back().opcodes == kOpcodes && kExtents.back().types == kObjectTypes,
-              "A new opcode or type needs a new version.");
+constexpr std::array<Extent, kVersion> kExtents = {{{37, 55, 0}, {52, 55, 13}, {52, 55, 22}}};
+static_assert(kExtents.back().opcodes == kOpcodes && kExtents.back().types == kObjectTypes &&
+                  kExtents.back().scenes == std::size(kSceneNames),
+              "A new opcode, type or scene needs a new version.");
+
+bool NamesScene(const OperandInfo& operand) { return operand.words.data() == kSceneNames; }
 
 // Each opcode has `weight` consecutive bytes, and the sequence repeats to fill all 256.
 using OpcodeMap = std::array<Opcode, 256>;
@@ -77,6 +81,7 @@ Opcode OpcodeFromByte(uint8_t byte, unsigned version) { return OpcodesOf(version
 uint64_t OperandFromByte(const OperandInfo& operand, uint8_t byte, unsigned version) {
   if (operand.kind == OperandKind::kWord) return byte;
   if (operand.kind == OperandKind::kType) return byte % kExtents[version - 1].types;
+  if (NamesScene(operand)) return byte % kExtents[version - 1].scenes;
   if (!operand.rare) return byte % (operand.byte_max + 1);
   return byte < kFirstRareByte ? 0 : 1 + (byte - kFirstRareByte) % operand.byte_max;
 }
@@ -129,8 +134,9 @@ unsigned OldestVersionFor(const Program& program) {
     while (static_cast<size_t>(operation.code) >= kExtents[version - 1].opcodes) ++version;
     const std::span<const OperandInfo> row = InfoOf(operation.code).operands;
     for (size_t i = 0; i < row.size(); ++i) {
-      if (row[i].kind != OperandKind::kType) continue;
-      while (operation.operands[i] >= kExtents[version - 1].types) ++version;
+      const uint64_t value = operation.operands[i];
+      while (row[i].kind == OperandKind::kType && value >= kExtents[version - 1].types) ++version;
+      while (NamesScene(row[i]) && value >= kExtents[version - 1].scenes) ++version;
     }
   }
   return version;

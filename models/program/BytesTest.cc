@@ -52,6 +52,14 @@ TEST(Bytes, BoundTheWorkThatTextMayAskFor) {
 TEST(Bytes, ATraceNamesTheOldestVersionThatCanReadIt) {
   EXPECT_EQ(Print(Parse("version 2\nnew r0 Node").program), "version 1\nnew r0 Node\n");
   EXPECT_EQ(Print(Parse("version 1\ncensus").program), "version 2\ncensus\n");
+  EXPECT_EQ(Print(Parse("version 3\nscene aged 0").program), "version 2\nscene aged 0\n");
+  EXPECT_EQ(Print(Parse("version 2\nscene spares 0").program), "version 3\nscene spares 0\n");
+}
+
+TEST(Bytes, VersionTwoKeepsItsThirteenScenes) {
+  std::vector<uint8_t> bytes = Encode(Parse("version 3\nscene spares 0").program);
+  bytes[3] = 2;
+  EXPECT_EQ(Print(Decode(bytes)), "version 2\nscene wide 0\n");
 }
 
 // Stored corpora depend on these two. If one fails, undo the change and add a version.

@@ -1,7 +1,7 @@
 #pragma once
 
 // The words that an operand can be. Each list is in the order of its stored values. Object types
-// may be appended in a new version; every other list is fixed for good.
+// and scenes may be appended in a new version; every other list is fixed for good.
 
 #include <array>
 #include <cstddef>
@@ -112,9 +112,10 @@ enum class Stress : uint8_t { kOff, kMoveAll, kCollectAlways, kSmallSteps, kVeri
 inline constexpr Words kStressNames = {"off", "move", "collect", "small", "verify"};
 
 // Fixed programs that run in a nested heap. See models/harness/Scene.h.
-inline constexpr Words kSceneNames = {"wide",    "cells",  "held",  "deep",  "locals",
-                                      "gaps",    "sparse", "pages", "churn", "due",
-                                      "residue", "rules",  "aged"};
+inline constexpr Words kSceneNames = {
+    "wide",   "cells",  "held",    "deep",     "locals",  "gaps",     "sparse",  "pages",
+    "churn",  "due",    "residue", "rules",    "aged",    "spares",   "padding", "misuse",
+    "arrays", "vector", "pace",    "identity", "profile", "registers"};
 
 inline constexpr Words kThreadNames = {"t0", "t1", "t2", "t3"};
 inline constexpr size_t kThreads = std::size(kThreadNames);

@@ -120,10 +120,12 @@ class Mirror {
         real = Vector(real.begin() + at, real.end());
         numbers_.erase(numbers_.begin(), numbers_.begin() + at);
         break;
-      case 6:
-        real = Vector(real.rbegin(), real.rend());
+      case 6: {
+        const std::vector<Element> reversed(real.rbegin(), real.rend());
+        real = Vector(reversed.begin(), reversed.end());
         std::ranges::reverse(numbers_);
         break;
+      }
       default:
         real.pop_back();
         numbers_.pop_back();

@@ -128,10 +128,7 @@ bool CheckRefusal(World& world, uint64_t injected_failures_before) {
 
 uint64_t WorkBound(const World& world) {
   const uint64_t objects = world.model.LastId() + 1;
-  const uint64_t one_pass = 1024 + 16 * (objects + world.slots_made) + world.expected_live.bytes;
-  // A worklist that overflows is made up for by passes over the heap.
-  const bool overflows = world.tuning.worklist_limit != SIZE_MAX || world.injecting_failures;
-  return overflows ? one_pass * objects : one_pass;
+  return 1024 + 16 * (objects + world.slots_made) + world.expected_live.bytes;
 }
 
 }  // namespace Models

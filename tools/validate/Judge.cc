@@ -51,6 +51,7 @@ struct Replayer {
 bool MayBeCost(const Finding& finding) {
   return finding.Kind() == Models::NameOf(Oracle::kStructure) ||
          finding.Kind() == Models::NameOf(Oracle::kAccounting) ||
+         finding.Kind() == Models::NameOf(Oracle::kSignature) ||
          finding.Kind() == Models::NameOf(Oracle::kProgress);
 }
 

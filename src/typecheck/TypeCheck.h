@@ -58,11 +58,14 @@ T& Reach(void* object) {
 // A hook counts if it has an address, so that a wrong signature fails to compile, or if it can be
 // called, which takes in templates and overloads.
 template <class T>
-concept HasMake = requires { &Testing<T>::Make; } || requires(Choices& choices) { Testing<T>::Make(choices); };
+concept HasMake =
+    requires { &Testing<T>::Make; } || requires(Choices& choices) { Testing<T>::Make(choices); };
 template <class T>
-concept HasMutate = requires { &Testing<T>::Mutate; } || requires(T& object, Choices& choices) { Testing<T>::Mutate(object, choices); };
+concept HasMutate = requires { &Testing<T>::Mutate; } ||
+                    requires(T& object, Choices& choices) { Testing<T>::Mutate(object, choices); };
 template <class T>
-concept HasHolds = requires { &Testing<T>::Holds; } || requires(T& object) { Testing<T>::Holds(object); };
+concept HasHolds =
+    requires { &Testing<T>::Holds; } || requires(T& object) { Testing<T>::Holds(object); };
 template <class T>
 concept HasUnlistedData = Testing<T>::kUnlistedData;
 

@@ -9,6 +9,8 @@ bool Backlog::TakeNextWord() {
     if (first_ >= end_) {
       Pool* pool = pools_.Pop();
       if (pool == nullptr) {
+        // What it reaches would be freed, and its bit would outlive the pool.
+        if (size_ != 0) Fatal({"the heap is broken: marking has lost an object."});
         first_ = end_ = 0;
         return false;
       }

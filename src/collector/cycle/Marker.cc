@@ -230,7 +230,8 @@ std::size_t Marker::Fetch(std::span<Accessor*> batch) {
     Accessor* object = worklist_.Pop();
     if (object == nullptr) {
       // Large arrays go first, so that one pass over the pools serves all their targets.
-      if (sliced_.Front() != nullptr || (object = backlog_.Take()) == nullptr) break;
+      if (sliced_.Front() == nullptr) object = backlog_.Take();
+      if (object == nullptr) break;
     } else if (wide && !backlog_.IsAtHand(*object) && effort_ < Budget::kEffortBetweenReadings) {
       effort_ += backlog_.Add(*object) ? kEffortToQueueAPool : 1;
       continue;

@@ -10,7 +10,7 @@ constinit std::atomic<Word> next_batch = 1;
 
 }  // namespace
 
-Heap::Heap(const Tuning& tuning, bool own_serials, ICollector& owner)
+Heap::Heap(const Tuning& tuning, bool tuned, ICollector& owner)
     : pools(tuning, owner),
       roots(pools, CellKind::kRoot),
       pins(pools, CellKind::kPin),
@@ -18,7 +18,9 @@ Heap::Heap(const Tuning& tuning, bool own_serials, ICollector& owner)
       weak(pools, CellKind::kWeak),
       open_log(pools),
       sightings(pools),
-      serial_limit_(own_serials ? Accessor::kMaxSerial + 1 : next_serial_) {}
+      serial_limit_(tuned ? Accessor::kMaxSerial + 1 : next_serial_) {
+  if (tuned) pools.Supply().StartPoolsWithJunk();
+}
 
 Word Heap::SerialOf(Accessor& object) {
   if (object.Serial() != 0) return object.Serial();

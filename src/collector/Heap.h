@@ -11,9 +11,9 @@ namespace Memory::Internal {
 // What every phase of a collection works on. Changes need its lock, or the world stopped.
 class Heap {
  public:
-  // A heap with its own serials repeats exactly. Others share one count, so that identities from
-  // different heaps never collide.
-  Heap(const Tuning& tuning, bool own_serials, ICollector& owner);
+  // A tuned heap has its own serials, so that it repeats exactly. Others share one count, so that
+  // identities from different heaps never collide.
+  Heap(const Tuning& tuning, bool tuned, ICollector& owner);
 
   // Hands out the serial on first use.
   Word SerialOf(Accessor& object);

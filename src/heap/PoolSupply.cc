@@ -1,5 +1,6 @@
 #include "heap/PoolSupply.h"
 
+#include <cstring>
 #include <utility>
 
 #include "heap/Bitmaps.h"
@@ -13,6 +14,15 @@ constexpr std::size_t kMostLargeTried = 64;
 
 std::size_t SlotsFor(std::size_t bytes) { return Detail::RoundUp(bytes, kSlotSize) / kSlotSize; }
 std::size_t SlotsOf(const Pool& pool) { return SlotsFor(pool.end - pool.Slot()); }
+
+void FillWithJunk(const Pool& pool) {
+  constexpr int kJunk = 0xA5;
+  const std::size_t bytes = std::min(pool.end - pool.begin, kSlotSize);
+  Unpoison(pool.begin, bytes);
+  std::memset(reinterpret_cast<void*>(pool.begin), kJunk, bytes);
+  Poison(pool.begin, bytes);
+  std::memset(&Arena::CardOf(pool.begin), kJunk, kSlotSize / kCardSize * sizeof(std::uint16_t));
+}
 
 }  // namespace
 
@@ -43,6 +53,7 @@ Pool* PoolSupply::Take(std::size_t bytes) {
   committed_ += cost;
   // Maps the pool's bits now, or one batch of marking could take hundreds of page faults.
   Marks::WordOf(pool->begin) = Tenure::WordOf(pool->begin) = 0;
+  if (junk_) FillWithJunk(*pool);
   return pool;
 }
 

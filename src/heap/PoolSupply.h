@@ -29,6 +29,10 @@ class PoolSupply {
   // Gives the bytes returned.
   std::size_t ReleaseSome(std::size_t spare_bytes);
 
+  // For tests. What an earlier heap left in a slot could make a fault show in one run and not in
+  // the next, so each pool from the arena then starts with the same junk.
+  void StartPoolsWithJunk() { junk_ = true; }
+
   void SetLimit(std::size_t limit) { limit_ = limit; }
   [[nodiscard]] std::size_t CommittedBytes() const { return committed_; }
   [[nodiscard]] std::size_t EmptyBytes() const { return small_bytes_ + large_bytes_; }
@@ -49,6 +53,7 @@ class PoolSupply {
   const Tuning& tuning_;
   FaultInjector& faults_;
   std::size_t limit_ = std::numeric_limits<std::size_t>::max();
+  bool junk_ = false;
   std::size_t committed_ = 0;
   Queue<Pool> small_;
   std::size_t small_bytes_ = 0;

@@ -9,6 +9,7 @@
 
 #include "fuzz/Mutator.h"
 #include "models/program/Bytes.h"
+#include "models/program/Vocabulary.h"
 #include "models/runner/Finding.h"
 #include "models/runner/Run.h"
 
@@ -25,6 +26,18 @@ void DecodeParent(std::span<const uint8_t> bytes, Models::Program& parent) {
   Models::Decode(bytes, parent);
   std::erase_if(parent.operations,
                 [](auto& operation) { return operation.code == Models::Opcode::kScene; });
+}
+
+// Coverage cannot lead to a scene, so a run starts by trying each at many sizes, among its other
+// programs.
+bool DrawEarlyScene(Models::Random& random, Models::Program& drawn) {
+  constexpr size_t kScenes = std::size(Models::kSceneNames);
+  constexpr size_t kSizesOfEach = 48;
+  static size_t played = 0;
+  if (played == kScenes * kSizesOfEach || !random.OneIn(6)) return false;
+  const uint64_t large = random.OneIn(12) ? 1 : 0;
+  drawn.operations = {{Models::Opcode::kScene, {played++ % kScenes, random.Byte(), large}}};
+  return true;
 }
 
 void ReportSpeed() {
@@ -75,7 +88,7 @@ extern "C" size_t LLVMFuzzerCustomMutator(uint8_t* data, size_t size, size_t max
                                           unsigned seed) {
   Models::Random random(seed);
   DecodeParent({data, size}, program);
-  Fuzz::Mutate(program, Fuzz::LongestFor(max_size), random);
+  if (!DrawEarlyScene(random, program)) Fuzz::Mutate(program, Fuzz::LongestFor(max_size), random);
   return Fuzz::EncodeInto(program, {data, max_size});
 }
 

@@ -109,7 +109,11 @@ void PlayDeep(World& world, size_t size, size_t scale) {
   Scene scene(world, {.scale = scale});
   const RootPtr<Knot> top = MakePtr<Knot>();
   Knot* bottom = top.Get();
-  for (size_t depth = size % 128; depth > 0; --depth) bottom = &bottom->inner.emplace_back();
+  // With a side branch at each level, so that several containers lie at whatever depth matters.
+  for (size_t depth = size % 128; depth > 0; --depth) {
+    bottom->inner.emplace_back().inner.resize(1);
+    bottom = &bottom->inner.emplace_back();
+  }
   bottom->inner.resize(size % 61);
   for (Knot& knot : bottom->inner) knot.inner.resize(1);
   size_t made = 0;

@@ -6,6 +6,20 @@ namespace Memory {
 
 using Internal::Accessor;
 
+namespace {
+
+// Past another thread's cursor a pool cannot be walked, and whatever is not old is free.
+Accessor* FindBlockAnywhere(Internal::PoolManager& pools, std::uintptr_t address) {
+  const Internal::Pool* pool = pools.FindPool(address);
+  if (pool == nullptr || !pools.IsFilledByAnotherThread(*pool) || address < pool->user->cursor) {
+    return pools.FindBlock(address);
+  }
+  const std::uintptr_t old = Internal::Tenure::Previous(*pool, address);
+  return old != 0 && address < Accessor::At(old).End() ? &Accessor::At(old) : nullptr;
+}
+
+}  // namespace
+
 void Inspector::SetStack(std::span<const std::uintptr_t> words) {
   Internal::Mutator* self = Internal::Mutator::Of(&collector_.GetHeap().pools);
   if (self == nullptr) Internal::Fatal({"SetStack needs a thread that has joined the heap."});
@@ -39,8 +53,10 @@ std::size_t Inspector::RoomLeft(const Reflection::TypeInfo& type) const {
 
 BlockInfo Inspector::Describe(std::uintptr_t address) const {
   Internal::PoolManager& pools = collector_.GetHeap().pools;
-  Accessor* block = pools.FindBlock(address);
-  if (block == nullptr) return {};
+  Accessor* block = FindBlockAnywhere(pools, address);
+  if (block == nullptr) {
+    return {.state = pools.FindPool(address) != nullptr ? BlockState::kFree : BlockState::kOutside};
+  }
   BlockInfo info{.payload = block->Payload(), .size = block->Size(), .header = block->Bits()};
   info.old = Internal::Tenure::Test(block->Begin());
   if (block->IsGap()) {
@@ -50,7 +66,7 @@ BlockInfo Inspector::Describe(std::uintptr_t address) const {
     // A marker that nothing names may lead to a block that has been freed.
     while (block != nullptr && block->IsMarker()) {
       info.moved_to = block->NewBlock() + Detail::kHeaderSize;
-      Accessor* next = pools.FindBlock(block->NewBlock());
+      Accessor* next = FindBlockAnywhere(pools, block->NewBlock());
       block = next != nullptr && next->Begin() == block->NewBlock() ? next : nullptr;
     }
   } else {

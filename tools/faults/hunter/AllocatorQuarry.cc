@@ -50,7 +50,9 @@ void Stress(Models::Random& random) {
 bool Fails(const std::filesystem::path& file) {
   const Program program = Read(file);
   const std::string failure = FailureOf([&] {
-    RunOrDie(program);
+    // A block may be aligned by luck. The quarantine gives each run new addresses.
+    constexpr int kRuns = 16;
+    for (int run = 0; run < kRuns; ++run) RunOrDie(program);
     // libFuzzer counts a leak as a failure, so a replay must too.
     if (__lsan_do_recoverable_leak_check() != 0) std::_Exit(EXIT_FAILURE);
   });

@@ -3,9 +3,14 @@ load("//tools:fuzz.bzl", "cc_fuzz_test")
 
 memory_library(
     name = "mutator",
-    srcs = ["Mutator.cc"],
+    srcs = [
+        "Mutator.cc",
+        "SeenConstants.cc",
+        "SeenConstants.h",
+    ],
     hdrs = ["Mutator.h"],
     coverage = False,
+    linkopts = ["-Wl,--wrap=__sanitizer_cov_trace_const_cmp%d" % width for width in (4, 8)],
     deps = [
         "//models/generator:swarm",
         "//models/program",

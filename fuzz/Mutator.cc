@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <vector>
 
+#include "fuzz/SeenConstants.h"
 #include "models/generator/Swarm.h"
 #include "models/program/Bytes.h"
 #include "models/program/Operations.h"
@@ -95,21 +95,7 @@ void ChangeOperand(Program& program, Random& random) {
   }
 }
 
-// A word from libFuzzer's dictionary or from a comparison that it traced, or 0 if none turns up.
-// Its other mutations change one byte of a zero, or make it a small negative number.
-uint64_t DrawSeenConstant(Random& random) {
-  constexpr int kTries = 32;
-  for (int i = 0; i < kTries; ++i) {
-    std::array<uint8_t, sizeof(uint64_t)> bytes = {};
-    const size_t width = random.OneIn(2) ? sizeof(uint32_t) : sizeof(uint64_t);
-    LLVMFuzzerMutate(bytes.data(), width, width);
-    const auto is_telling = [](uint8_t byte) { return byte != 0 && byte != UINT8_MAX; };
-    if (std::ranges::count_if(bytes, is_telling) > 1) return std::bit_cast<uint64_t>(bytes);
-  }
-  return 0;
-}
-
-// Puts such a word among an object's own bytes, where it must mean nothing to the collector.
+// Puts a seen constant among an object's own bytes, where it must mean nothing to the collector.
 void WriteSeenConstant(Program& program, Random& random) {
   const uint64_t constant = DrawSeenConstant(random);
   if (constant == 0) return Insert(program, random);

@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <new>
+#include <tuple>
 
 #include "models/harness/Scene.h"
 
@@ -43,6 +44,14 @@ bool IsResident(Address address) {
 // are used only once no new pool can be had.
 void PlayGaps(World& world, size_t size, size_t scale) {
   Scene scene(world, {.scale = scale});
+  // A thread hands in its pools when it turns to another heap, and must get them back.
+  for (size_t visits = size % 4; visits > 0; --visits) {
+    std::ignore = MakePtr<Bead>();
+    const Memory::ScopedHeap elsewhere({}, Memory::Tuning{});
+  }
+  scene.RequireThrift(scene.Stats().committed_bytes <= scene.pool_bytes, Oracle::kAccounting,
+                      "a new pool was taken while a begun one had room");
+  scene.Collect();
   const size_t count = (2 + size % 12) * scene.beads_in_pool;
   const bool wide_gaps = size % 2 == 0;
   // A pool that is over seven eighths full is kept for when memory is short.

@@ -25,9 +25,22 @@ struct Impatient {
   Impatient() { Memory::Collect(); }
 };
 
+// Its elements are null, so the units are the array's own.
+void MarkLargeArray(Scene& scene) {
+  constexpr size_t kLength = 4096;
+  constexpr size_t kMostInOneUnit = 128;
+  const RootPtr array = Memory::MakeArray<Memory::ObjectPtr<Bead>>(kLength);
+  scene.inspector.StartCycle(MovePolicy::kNone);
+  size_t units = 0;
+  for (; scene.inspector.GetPhase() != Memory::Phase::kIdle; ++units) scene.inspector.StepWork(1);
+  scene.Require(units >= kLength / kMostInOneUnit || IsWaived(Cost::kSteps), Oracle::kProgress,
+                "a large array was marked in one piece");
+}
+
 // Each budget has run out by the first reading of the clock, so the steps are the same every time.
 void StepWithNoTime(Scene& scene, size_t size) {
   constexpr size_t kMostUnits = 1024;
+  MarkLargeArray(scene);
   RootPtr<Bead> head;
   for (size_t i = 0; i < kMostUnits * 3 / 2; ++i) {
     const Memory::ObjectPtr<Bead> bead = MakePtr<Bead>(i);

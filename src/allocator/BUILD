@@ -14,6 +14,7 @@ PUBLIC_HEADERS = [
 SOURCES = [
     "AllocationHook.cc",
     "BaseAllocator.cc",
+    "BlockIndex.cc",
     "DebugAllocator.cc",
     "GuardedHeap.cc",
     "Misuse.cc",
@@ -31,6 +32,7 @@ memory_library(
 memory_library(
     name = "private_headers",
     hdrs = [
+        "BlockIndex.h",
         "GuardedHeap.h",
         "Misuse.h",
         "SystemHeap.h",
@@ -65,6 +67,15 @@ memory_test(
     ],
     both_builds = True,
     deps = [":allocator"],
+)
+
+memory_test(
+    name = "block_index_test",
+    srcs = ["BlockIndexTest.cc"],
+    deps = [
+        ":allocator",
+        ":private_headers",
+    ],
 )
 
 # Stands for @platforms//:incompatible, which needs a download.

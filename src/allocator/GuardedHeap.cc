@@ -1,8 +1,9 @@
 #include "allocator/GuardedHeap.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
-#include <iterator>
+#include <new>
 
 #include "allocator/SystemHeap.h"
 
@@ -41,40 +42,34 @@ std::optional<Misuse> GuardedHeap::Block::FindDamage() const {
   return std::nullopt;
 }
 
-GuardedHeap::~GuardedHeap() {
-  for (const auto& [address, block] : blocks_) std::free(block.start - block.front_bytes);
+void GuardedHeap::Free(Block& block) {
+  std::free(block.start - block.front_bytes);
+  std::free(&block);
 }
+
+GuardedHeap::~GuardedHeap() { ForEachBlock(Free); }
 
 void* GuardedHeap::Alloc(std::size_t size, std::size_t alignment, const char* type) {
   if (!IsServable(size, alignment)) return nullptr;
-  Block block{nullptr, size, std::max(kGuardBytes, alignment), 0, type};
-  auto* memory = static_cast<std::byte*>(SystemAlloc(block.Footprint(), alignment));
-  void* node = std::malloc(kNodeBytes);
-  if (memory == nullptr || node == nullptr) {
+  const std::size_t front_bytes = std::max(kGuardBytes, alignment);
+  auto* memory = static_cast<std::byte*>(SystemAlloc(front_bytes + size + kGuardBytes, alignment));
+  void* record = std::malloc(sizeof(Block));
+  if (memory == nullptr || record == nullptr) {
     std::free(memory);
-    std::free(node);
+    std::free(record);
     return nullptr;
   }
-  block.start = memory + block.front_bytes;
-  std::memset(memory, kCanaryByte, block.front_bytes);
+  Block& block = *::new (record) Block{{memory + front_bytes, size}, front_bytes, 0, type};
+  std::memset(memory, kCanaryByte, front_bytes);
   std::memset(block.start, kFreshByte, size);
   std::memset(block.start + size, kCanaryByte, kGuardBytes);
 
   const std::lock_guard lock(mutex_);
   block.number = ++allocations_;
-  spare_node_ = node;
-  blocks_.emplace(block.start, block);
+  blocks_.Insert(block);
   ++stats_.live_blocks;
   stats_.live_bytes += size;
   return block.start;
-}
-
-const GuardedHeap::Block* GuardedHeap::FindHolder(const void* address) const {
-  const auto after = blocks_.upper_bound(address);
-  if (after == blocks_.begin()) return nullptr;
-  const Block& block = std::prev(after)->second;
-  // The end counts: an empty block or an empty base is there.
-  return std::less_equal<const void*>()(address, block.start + block.size) ? &block : nullptr;
 }
 
 std::optional<Misuse> GuardedHeap::CheckPointer(const Block* holder, const void* address,
@@ -102,7 +97,7 @@ std::optional<Misuse> GuardedHeap::CheckObject(const void* object, std::size_t s
 std::optional<Misuse> GuardedHeap::Release(void* address, std::size_t size) {
   if (address == nullptr) return std::nullopt;
   const std::lock_guard lock(mutex_);
-  auto* block = const_cast<Block*>(FindHolder(address));
+  Block* block = FindHolder(address);
   if (auto misuse = CheckPointer(block, address, /*may_be_interior=*/false, size)) return misuse;
   if (auto damage = block->FindDamage()) return damage;
 
@@ -119,13 +114,13 @@ std::optional<Misuse> GuardedHeap::Release(void* address, std::size_t size) {
 
 std::optional<Misuse> GuardedHeap::Evict(std::size_t byte_limit, std::size_t blocks_to_keep) {
   while (stats_.quarantined_bytes > byte_limit && stats_.quarantined_blocks > blocks_to_keep) {
-    const Block block = *oldest_released_;
+    Block& block = *oldest_released_;
     if (auto damage = block.FindDamage()) return damage;
     oldest_released_ = block.next_in_quarantine;
     --stats_.quarantined_blocks;
     stats_.quarantined_bytes -= block.Footprint();
-    blocks_.erase(block.start);
-    std::free(block.start - block.front_bytes);
+    blocks_.Erase(block);
+    Free(block);
   }
   return std::nullopt;
 }
@@ -138,10 +133,10 @@ std::optional<Misuse> GuardedHeap::EmptyQuarantine() {
 std::optional<Misuse> GuardedHeap::Verify() const {
   const std::lock_guard lock(mutex_);
   std::optional<Misuse> oldest;
-  for (const auto& [address, block] : blocks_) {
-    if (oldest && oldest->block.number < block.number) continue;
+  ForEachBlock([&](const Block& block) {
+    if (oldest && oldest->block.number < block.number) return;
     if (auto damage = block.FindDamage()) oldest = damage;
-  }
+  });
   return oldest;
 }
 
@@ -158,15 +153,15 @@ DebugAllocatorStats GuardedHeap::GetStats() const {
 GuardedHeap::Leaks GuardedHeap::GetLeaks() const {
   const std::lock_guard lock(mutex_);
   Leaks leaks{stats_, {}};
-  for (const auto& [address, block] : blocks_) {
-    if (block.released) continue;
+  ForEachBlock([&](const Block& block) {
+    if (block.released) return;
     // An insertion sort, in which number 0 is a vacant place.
     BlockInfo carried = block.Info();
     for (BlockInfo& place : leaks.oldest) {
       if (carried.number == 0) break;
       if (place.number == 0 || carried.number < place.number) std::swap(place, carried);
     }
-  }
+  });
   return leaks;
 }
 

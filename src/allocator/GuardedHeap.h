@@ -3,13 +3,10 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <cstdlib>
-#include <functional>
-#include <map>
 #include <mutex>
 #include <optional>
-#include <utility>
 
+#include "allocator/BlockIndex.h"
 #include "allocator/DebugAllocator.h"
 #include "allocator/Misuse.h"
 
@@ -59,9 +56,8 @@ class GuardedHeap {
   Leaks GetLeaks() const;
 
  private:
-  struct Block {
-    std::byte* start;  // Of the user's bytes.
-    std::size_t size;
+  // The entry spans the user's bytes.
+  struct Block : BlockIndex::Entry {
     std::size_t front_bytes;
     std::uint64_t number;
     const char* type;
@@ -73,34 +69,20 @@ class GuardedHeap {
     std::optional<Misuse> FindDamage() const;
   };
 
-  // Hands the map a node that Alloc obtained beforehand. So an insertion cannot fail, and does
-  // not call operator new, which may lead back here.
-  static constexpr std::size_t kNodeBytes = sizeof(Block) + 6 * sizeof(void*);
-  template <typename T>
-  struct NodeAllocator {
-    using value_type = T;
-    explicit NodeAllocator(void** node) : spare(node) {}
-    template <typename U>
-    NodeAllocator(const NodeAllocator<U>& other) : spare(other.spare) {}
-    T* allocate(std::size_t) {
-      static_assert(sizeof(T) <= kNodeBytes);
-      return static_cast<T*>(std::exchange(*spare, nullptr));
-    }
-    void deallocate(T* node, std::size_t) { std::free(node); }
-    bool operator==(const NodeAllocator&) const = default;
-    void** spare;
-  };
-  using Entry = std::pair<const void* const, Block>;
-  using Blocks = std::map<const void*, Block, std::less<>, NodeAllocator<Entry>>;
-
-  const Block* FindHolder(const void* address) const;
+  Block* FindHolder(const void* address) const {
+    return static_cast<Block*>(blocks_.FindHolder(address));
+  }
+  template <typename Visit>
+  void ForEachBlock(const Visit& visit) const {
+    blocks_.ForEach([&](BlockIndex::Entry& entry) { visit(static_cast<Block&>(entry)); });
+  }
+  static void Free(Block& block);
   static std::optional<Misuse> CheckPointer(const Block* holder, const void* address,
                                             bool may_be_interior, std::size_t size);
   std::optional<Misuse> Evict(std::size_t byte_limit, std::size_t blocks_to_keep);
 
   mutable std::mutex mutex_;
-  void* spare_node_ = nullptr;
-  Blocks blocks_{NodeAllocator<Entry>(&spare_node_)};
+  BlockIndex blocks_;
   Block* oldest_released_ = nullptr;
   Block* newest_released_ = nullptr;
   std::size_t quarantine_limit_ = kDefaultQuarantineLimit;

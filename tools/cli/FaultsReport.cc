@@ -63,6 +63,10 @@ std::string ScoreHeading(const Faults::Plan& plan) {
   return heading;
 }
 
+std::string DescribeFailureOfUnchanged(const Hunt& hunt) {
+  return "THE UNCHANGED CODE FAILS TOO, on " + hunt.input.native();
+}
+
 std::string DescribeScore(const Score& score) {
   const Summary summary = Summarise(score.seeds);
   const auto if_caught = [&](const std::string& text) { return summary.caught != 0 ? text : "-"; };
@@ -79,8 +83,8 @@ std::string DescribeScore(const Score& score) {
     const Hunt& hunt = score.engines.at(engine);
     row += fmt::format(kComparison, hunt.Caught() ? Seconds(hunt.seconds) : "missed");
   }
-  if (std::ranges::any_of(score.seeds, &Hunt::fails_unchanged_code)) {
-    return row + "  THE UNCHANGED CODE FAILS TOO; run ./testbed check";
+  if (const Hunt* hunt = score.FailureOfUnchanged()) {
+    return row + "  " + DescribeFailureOfUnchanged(*hunt);
   }
   if (score.by_scene) row += "  (a scene)";
   if (std::ranges::any_of(score.seeds, &Hunt::held_on_replay)) {
@@ -113,6 +117,7 @@ std::string DescribeTotals(std::span<const Score> scores) {
 Json ToJson(const Hunt& hunt) {
   return {{"oracle", hunt.Caught() ? Json(hunt.oracle) : Json()},
           {"fails_unchanged_code", hunt.fails_unchanged_code},
+          {"saved_input", hunt.fails_unchanged_code ? Json(hunt.input) : Json()},
           {"held_on_replay", hunt.held_on_replay},
           {"seconds", hunt.seconds},
           {"programs", hunt.programs}};

@@ -12,6 +12,7 @@ namespace Cli {
 
 // A table with one row a fault.
 std::string ScoreHeading(const Faults::Plan& plan);
+std::string DescribeFailureOfUnchanged(const Faults::Hunt& hunt);
 std::string DescribeScore(const Faults::Score& score);
 std::string DescribeTotals(std::span<const Faults::Score> scores);
 

@@ -38,15 +38,15 @@ bool UnchangedCodeHolds(Copy::Folder& copy, const Copy::Tree& tree, const std::s
   for (const Target target : targets) {
     ShowProgress("Checking the unchanged code");
     Hunter& hunter = unchanged.try_emplace(target, copy, tree, target).first->second;
-    for (const Hunt& hunt : hunter.Run(searches, plan.jobs)) {
+    for (Hunt& hunt : hunter.Run(searches, plan.jobs)) {
       programs += hunt.programs;
       if (!hunt.Caught()) continue;
+      hunter.KeepFailureOfUnchanged(hunt);
       const std::optional<Faults::Shrunk> shrunk = hunter.Shrink(hunt.input);
       const std::string trace = shrunk && !target.allocator ? shrunk->contents : "";
       output.Say(
-          fmt::format("{}The unchanged code fails ({}), so nothing can be scored. Run "
-                      "./testbed check.",
-                      trace, hunt.oracle));
+          fmt::format("{}The unchanged code fails ({}), so nothing can be scored. The input is {}",
+                      trace, hunt.oracle, hunt.input.native()));
       output.Give({{"verdict", "finding"}, {"unchanged", ToJson(hunt)}, {"trace", trace}});
       return false;
     }
@@ -109,6 +109,7 @@ ExitCode RunFaults(const fs::path& root, std::span<const Fault> faults, const Pl
   if (!errors.empty()) return output.Refuse(errors);
   const bool held = std::ranges::all_of(scores, [](const Faults::Score& score) {
     return std::ranges::all_of(score.seeds, &Hunt::Caught) &&
+           score.FailureOfUnchanged() == nullptr &&
            (score.trace == "fails" || score.trace == "saved");
   });
   return Conclude(held, ToJson(scores), output);
@@ -150,6 +151,7 @@ ExitCode RunMutants(const fs::path& root, size_t count, const Plan& plan, const 
     output.Say(fmt::format("{}: {} after {:.2f} s\n  -{}\n  +{}", where,
                            hunt.Caught() ? "caught by " + hunt.oracle : "SURVIVED", hunt.seconds,
                            mutant.original, mutant.changed));
+    if (hunt.fails_unchanged_code) output.Say("  " + DescribeFailureOfUnchanged(hunt));
     if (hunt.held_on_replay) output.Say("  The fuzzer failed once, but its input then held.");
     results.push_back(
         {{"where", where}, {"original", mutant.original}, {"changed", mutant.changed}});

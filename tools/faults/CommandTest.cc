@@ -19,7 +19,8 @@ mkdir -p $folder
 { echo '#!/bin/sh'; echo "code='$(cat src/heap/A.cc)'"; cat tools/hunter; } >"$folder/${label#*:}"
 chmod +x "$folder/${label#*:}"
 )script";
-constexpr char kHunter[] = R"(case $1:$code in
+constexpr char kHunter[] = R"(printf %s "$1" >input
+case $1:$code in
   shrink:*) printf '3\nversion 1\n' ;;
   replay:*loud*) printf %s "$2" ;;
   replay:*flaky* | replay:*false*) printf %s "$2" ;;
@@ -59,6 +60,14 @@ class FaultsCommand : public Cli::Fixture {
     return Execute(arguments, {{"TESTBED_ROOT", root_}, {"XDG_CACHE_HOME", folder_ / "cache"}});
   }
 
+  std::vector<std::string> SavedInputs() const {
+    std::vector<std::string> inputs;
+    for (const Path& file : fs::directory_iterator(folder_ / "cache/memory-testbed/findings")) {
+      inputs.push_back(Models::ReadFile(file));
+    }
+    return inputs;
+  }
+
   const Path root_ = folder_ / "a project";
 };
 
@@ -88,6 +97,7 @@ TEST_F(FaultsCommand, ScoresNothingIfUnchangedCodeFails) {
   EXPECT_EQ(result.exit_code, 1);
   EXPECT_THAT(result.output, HasSubstr("The unchanged code fails"));
   EXPECT_THAT(result.output, testing::Not(HasSubstr("Caught")));
+  EXPECT_THAT(SavedInputs(), testing::ElementsAre("libfuzzer"));
 }
 
 TEST_F(FaultsCommand, AnInputThatFailsUnchangedCodeTooIsNoCatch) {
@@ -96,6 +106,7 @@ TEST_F(FaultsCommand, AnInputThatFailsUnchangedCodeTooIsNoCatch) {
   EXPECT_EQ(result.exit_code, 1);
   EXPECT_THAT(result.output, HasSubstr("Caught 0 of 5 runs"));
   EXPECT_THAT(result.output, HasSubstr("THE UNCHANGED CODE FAILS TOO"));
+  EXPECT_THAT(SavedInputs(), testing::UnorderedElementsAre("libfuzzer", "rapidcheck"));
 }
 
 TEST_F(FaultsCommand, ADeathThatDoesNotRepeatIsNoCatch) {

@@ -23,11 +23,11 @@ std::string AnswerOf(const Cli::Process& process, int exit_code) {
 
 }  // namespace
 
-Hunter::Hunter(Copy::Folder& copy, const Copy::Tree& tree, Target target) {
+Hunter::Hunter(Copy::Folder& copy, const Copy::Tree& tree, Target target)
+    : name_(fmt::format("{}_{}", target.allocator ? "allocator" : "collector",
+                        target.checked ? "checked" : "unchecked")) {
   // One flavour and one mode on the command line, or Bazel would analyse afresh at each change.
-  const std::string label =
-      fmt::format("//tools/faults/hunter:{}_{}", target.allocator ? "allocator" : "collector",
-                  target.checked ? "checked" : "unchecked");
+  const std::string label = "//tools/faults/hunter:" + name_;
   copy.Sync(tree);
   copy.Build({label});
   // The next build replaces the original.
@@ -75,10 +75,19 @@ std::vector<Hunt> Hunter::Run(std::span<const Search> searches, size_t jobs) {
 
 void Hunter::Confirm(Hunt& hunt, Hunter& unchanged) {
   if (!hunt.Caught()) return;
-  hunt.fails_unchanged_code = unchanged.Replay({&hunt.input, 1}).has_value();
+  if (unchanged.Replay({&hunt.input, 1})) KeepFailureOfUnchanged(hunt);
   // A replay ends at its first failure.
   hunt.held_on_replay = !Replay(std::vector<fs::path>(kReplaysOfACatch, hunt.input));
   if (hunt.fails_unchanged_code || hunt.held_on_replay) hunt.oracle.clear();
+}
+
+void Hunter::KeepFailureOfUnchanged(Hunt& hunt) const {
+  const std::string bytes = Models::ReadFile(hunt.input);
+  const fs::path folder = Copy::CacheFolder() / "findings";
+  fs::create_directories(folder);
+  hunt.input = folder / fmt::format("{}-{:016x}.input", name_, std::hash<std::string>()(bytes));
+  Models::WriteFile(hunt.input, bytes);
+  hunt.fails_unchanged_code = true;
 }
 
 std::optional<Shrunk> Hunter::Shrink(const fs::path& input) {

@@ -51,6 +51,8 @@ class Hunter {
   std::vector<Hunt> Run(std::span<const Search> searches, size_t jobs);
   // Takes back a catch unless its input, run alone, fails here and holds on the unchanged code.
   void Confirm(Hunt& hunt, Hunter& unchanged);
+  // Such an input shows a real bug, which no later search may reach, so this moves it to the cache.
+  void KeepFailureOfUnchanged(Hunt& hunt) const;
   // Gives nothing if the input holds when run alone.
   std::optional<Shrunk> Shrink(const std::filesystem::path& input);
   // The first of the files that fails.
@@ -60,6 +62,7 @@ class Hunter {
   Cli::Process Prepare(std::vector<std::string> arguments);
   std::string Ask(std::vector<std::string> arguments);
 
+  std::string name_;
   std::filesystem::path program_;
   Cli::Scratch scratch_;
 };

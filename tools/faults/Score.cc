@@ -19,6 +19,16 @@ std::string JudgeTrace(Hunter& hunter, const Fault& fault, const std::optional<S
 
 }  // namespace
 
+const Hunt* Score::FailureOfUnchanged() const {
+  for (const Hunt& hunt : seeds) {
+    if (hunt.fails_unchanged_code) return &hunt;
+  }
+  for (const auto& [engine, hunt] : engines) {
+    if (hunt.fails_unchanged_code) return &hunt;
+  }
+  return nullptr;
+}
+
 Score ScoreFault(Hunter& hunter, Hunter& unchanged, const Fault& fault, const Plan& plan) {
   std::vector<Search> searches;
   searches.reserve(plan.seeds + std::size(kEngines));

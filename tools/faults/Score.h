@@ -25,6 +25,9 @@ struct Plan {
 };
 
 struct Score {
+  // A hunt of any engine whose input fails the unchanged code too, or null.
+  [[nodiscard]] const Hunt* FailureOfUnchanged() const;
+
   std::string name;
   std::vector<Hunt> seeds;              // By libFuzzer.
   std::map<std::string, Hunt> engines;  // On the first seed.

@@ -10,6 +10,7 @@ _AS_DEPENDENCY = {
     "//command_line_option:cxxopt": [],
     "//command_line_option:extra_toolchains": [str(_TOOLCHAIN)],
     "//command_line_option:linkopt": [],
+    "//command_line_option:strip": "never",
 } if _TOOLCHAIN.workspace_name else {}
 
 def _switch_build_impl(settings, attr):

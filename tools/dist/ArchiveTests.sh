@@ -53,14 +53,16 @@ check_find_package() {
   expect_game unchecked static/game
 }
 
-# check_testbed COMMAND...
+# check_testbed REPLAY COMMAND...: REPLAY is the end of the command that a finding suggests.
 check_testbed() {
+  local replay=$1
+  shift
   printf 'version 1\nnew r0 Node\nstore r0.0 r0\ncollect move=all\n' >'a b.trace'
   expect 0 'held' "$@" replay 'a b.trace'
   expect 0 'nothing to minimise' "$@" minimize 'a b.trace'
   # No fault is needed: the second line takes longer than it is given.
   printf 'version 1\nnew r1 Leaf\nchain r0 Link 3000000\n' >slow.trace
-  expect 1 "bin/testbed" "$@" minimize slow.trace --build unchecked --timeout 20ms --time 1s
+  expect 1 "$replay" "$@" minimize slow.trace --build unchecked --timeout 20ms --time 1s
   expect 0 'No fault found' "$@" check --time 2s
   expect 0 'Campaign' "$@" fuzz --time 4s --jobs 1 --dir 'a campaign'
   expect 2 "validate needs the project's sources" "$@" validate
@@ -78,5 +80,5 @@ test_archive() {
   check_fuzzing_types
   check_find_package
   ln -s "$PREFIX/bin/testbed" linked
-  check_testbed ./linked
+  check_testbed "here/bin/testbed' replay" ./linked
 }

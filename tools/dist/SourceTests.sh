@@ -92,5 +92,5 @@ test_module() {
 test_testbed() {
   use_workspace
   quietly bazel build @memory//tools/dist:testbed
-  (cd project && check_testbed bazel run @memory//tools/dist:testbed --)
+  (cd project && check_testbed 'bin/testbed replay' bazel run @memory//tools/dist:testbed --)
 }

@@ -4,18 +4,17 @@
 
 #include <algorithm>
 #include <memory>
-#include <stdexcept>
 
 #include "tools/cli/Command.h"
 #include "tools/cli/Duration.h"
 #include "tools/cli/Evidence.h"
 #include "tools/cli/ReplayJob.h"
 #include "tools/cli/Stage.h"
+#include "tools/cli/Stopwatch.h"
 
 namespace Cli {
 namespace {
 
-using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
 struct Arguments {
@@ -55,7 +54,7 @@ class Check {
     workspace_.Build(programs);
     output_.Say(fmt::format("Checking both for {:g} s under ASan and UBSan (--jobs {} --seed {}).",
                             time_.count(), arguments_.jobs, arguments_.seed));
-    start_ = Clock::now();
+    stopwatch_ = {};
     for (const Stage& stage : CheckStages()) {
       if (const std::optional<Job> failed = RunStage(stage)) return ConcludeFinding(*failed);
     }
@@ -63,7 +62,7 @@ class Check {
   }
 
  private:
-  [[nodiscard]] Seconds Elapsed() const { return Clock::now() - start_; }
+  [[nodiscard]] Seconds Elapsed() const { return Seconds(stopwatch_.Seconds()); }
 
   // Gives the first job that failed.
   std::optional<Job> RunStage(const Stage& stage) {
@@ -88,9 +87,7 @@ class Check {
     for (size_t i = 0; i < count; ++i) {
       const Models::Tally tally = jobs[i].Covered();
       const bool held = jobs[i].Held(exit_codes[i]);
-      if (tally.Count("tests") + tally.Count("inputs") == 0 && held) {
-        throw std::runtime_error(fmt::format("{} ran nothing:\n{}", stage.title, jobs[i].Log()));
-      }
+      if (held) jobs[i].RequireWork();
       if (!held && !failed) failed = jobs[i];
       covered += tally;
       stages_.push_back({{"stage", stage.title},
@@ -150,7 +147,7 @@ class Check {
   const Workspace workspace_;
   Scratch scratch_;
   uint32_t next_seed_;
-  Clock::time_point start_;
+  Stopwatch stopwatch_;
   Models::Tally total_;
   Json stages_ = Json::array();
 };

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <stdexcept>
 
 #include "models/runner/Files.h"
 
@@ -30,7 +31,7 @@ constexpr Stage kStages[] = {
     {"collector fuzzing", "fuzzer", Stage::kLibFuzzer, 1, "fuzz/corpus"},
 };
 
-uint64_t NumberAfter(const std::string& log, std::string_view label) {
+uint64_t NumberAfterLast(const std::string& log, std::string_view label) {
   const size_t found = log.rfind(label);
   return found == std::string::npos ? 0 : std::strtoull(&log[found + label.size()], nullptr, 10);
 }
@@ -84,11 +85,18 @@ Models::Tally Job::Covered() const {
     tally = Models::TallyFromText(Models::ReadFile(folder / "tally"));
   }
   if (stage->engine == Stage::kGoogleTest) {
-    tally.counts["tests"] = NumberAfter(Log(), "[  PASSED  ]");
+    tally.counts["tests"] = NumberAfterLast(Log(), "[  PASSED  ]");
   } else {
-    tally.counts["inputs"] = NumberAfter(Log(), "stat::number_of_executed_units:");
+    tally.counts["inputs"] = NumberAfterLast(Log(), "stat::number_of_executed_units:");
   }
   return tally;
+}
+
+void Job::RequireWork() const {
+  const Models::Tally tally = Covered();
+  if (tally.Count("tests") + tally.Count("inputs") + tally.Count("programs") == 0) {
+    throw std::runtime_error(fmt::format("{} ran nothing:\n{}", stage->title, Log()));
+  }
 }
 
 std::vector<fs::path> Job::Artifacts() const {

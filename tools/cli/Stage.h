@@ -56,6 +56,8 @@ struct Job {
   [[nodiscard]] std::string Log() const;
   // With the counts "tests" or "inputs", from its engine.
   [[nodiscard]] Models::Tally Covered() const;
+  // Throws if it ran nothing, since it would then hold whatever the code does.
+  void RequireWork() const;
   // Traces first, then inputs as bytes.
   [[nodiscard]] std::vector<std::filesystem::path> Artifacts() const;
 };

@@ -210,10 +210,7 @@ StageResult Search::Run(const SearchStage& stage) {
   for (const Task& task : tasks) {
     result.covered += task.job.Covered();
     if (task.job.Held(exit_codes[task.index])) {
-      const Models::Tally own = task.job.Covered();
-      if (own.Count("tests") + own.Count("inputs") + own.Count("programs") == 0) {
-        throw std::runtime_error(fmt::format("{} ran nothing:\n{}", stage.title, task.job.Log()));
-      }
+      task.job.RequireWork();
       if (stage.program == std::string_view("fuzzer"))
         corpora_.push_back(task.job.folder / "corpus");
       continue;

@@ -2,8 +2,10 @@
 
 #include <sys/mman.h>
 
+#include <chrono>
 #include <new>
 #include <tuple>
+#include <vector>
 
 #include "models/harness/Scene.h"
 
@@ -129,6 +131,31 @@ void PlayChurn(World& world, size_t size, size_t scale) {
     }
   } catch (const std::bad_alloc&) {
     scene.RequireThrift(false, Oracle::kProgress, "Step let garbage fill the heap's limit");
+  }
+}
+
+// Nor does one whose limit is mostly taken by sparse pools, whether or not its blocks fit their
+// gaps.
+void PlayFragments(World& world, size_t size, size_t scale) {
+  constexpr size_t kFramesLived = 3;
+  const size_t pools = 24 + size % 8;
+  const bool hurried = size / 8 % 2 != 0;
+  Scene scene(world, {.scale = scale});
+  const size_t lengths[] = {kBeadBytes, scene.pool_bytes / 4 - kBeadBytes / 2,
+                            scene.pool_bytes / 3};
+  const size_t length = lengths[size / 16 % std::size(lengths)];
+  RootPtr<Bead> head;
+  Thread(head, pools * scene.beads_in_pool, [](size_t i) { return i % 4 == 0; });
+  scene.collector.Configure({.heap_limit = (pools + pools / 3) * scene.pool_bytes,
+                             .stress = {.smallest_steps = hurried}});
+  std::vector<RootPtr<char[]>> recent(kFramesLived);
+  try {
+    for (size_t frame = 0; frame < 4 * pools; ++frame) {
+      recent[frame % kFramesLived] = Memory::MakeArray<char>(length);
+      hurried ? Memory::Step(std::chrono::nanoseconds(0)) : Memory::Step();
+    }
+  } catch (const std::bad_alloc&) {
+    scene.RequireThrift(false, Oracle::kProgress, "Step let gaps fill the heap's limit");
   }
 }
 

@@ -8,11 +8,11 @@ namespace Models {
 namespace {
 
 // In the order of kSceneNames.
-constexpr Play* kPlays[] = {PlayWide,    PlayCells,    PlayHeld,   PlayDeep,   PlayLocals,
-                            PlayGaps,    PlaySparse,   PlayPages,  PlayChurn,  PlayDue,
-                            PlayResidue, PlayRules,    PlayAged,   PlaySpares, PlayPadding,
-                            PlayMisuse,  PlayArrays,   PlayVector, PlayPace,   PlayIdentity,
-                            PlayProfile, PlayRegisters};
+constexpr Play* kPlays[] = {PlayWide,    PlayCells,     PlayHeld,     PlayDeep,   PlayLocals,
+                            PlayGaps,    PlaySparse,    PlayPages,    PlayChurn,  PlayDue,
+                            PlayResidue, PlayRules,     PlayAged,     PlaySpares, PlayPadding,
+                            PlayMisuse,  PlayArrays,    PlayVector,   PlayPace,   PlayIdentity,
+                            PlayProfile, PlayRegisters, PlayFragments};
 static_assert(std::size(kPlays) == std::size(kSceneNames));
 static_assert(BlockBytes(sizeof(Bead)) == kBeadBytes);
 

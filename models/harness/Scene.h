@@ -88,7 +88,7 @@ Play PlayLocals, PlayResidue;
 // RuleScene.cc
 Play PlayRules;
 // MemoryScenes.cc
-Play PlayGaps, PlaySparse, PlayPages, PlayChurn, PlayDue;
+Play PlayGaps, PlaySparse, PlayPages, PlayChurn, PlayFragments, PlayDue;
 // RefillScenes.cc
 Play PlaySpares, PlayPadding;
 // Each of these has a file of its own.

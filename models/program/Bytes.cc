@@ -15,7 +15,8 @@ struct Extent {
   size_t types;
   size_t scenes;
 };
-constexpr std::array<Extent, kVersion> kExtents = {{{37, 55, 0}, {52, 55, 13}, {52, 55, 22}}};
+constexpr std::array<Extent, kVersion> kExtents = {
+    {{37, 55, 0}, {52, 55, 13}, {52, 55, 22}, {52, 55, 23}}};
 static_assert(kExtents.back().opcodes == kOpcodes && kExtents.back().types == kObjectTypes &&
                   kExtents.back().scenes == std::size(kSceneNames),
               "A new opcode, type or scene needs a new version.");

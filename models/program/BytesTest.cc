@@ -56,10 +56,13 @@ TEST(Bytes, ATraceNamesTheOldestVersionThatCanReadIt) {
   EXPECT_EQ(Print(Parse("version 2\nscene spares 0").program), "version 3\nscene spares 0\n");
 }
 
-TEST(Bytes, VersionTwoKeepsItsThirteenScenes) {
-  std::vector<uint8_t> bytes = Encode(Parse("version 3\nscene spares 0").program);
-  bytes[3] = 2;
-  EXPECT_EQ(Print(Decode(bytes)), "version 2\nscene wide 0\n");
+TEST(Bytes, EachVersionKeepsItsNumberOfScenes) {
+  for (const auto& [version, first_newer] : {std::pair(2, "spares"), std::pair(3, "fragments")}) {
+    std::vector<uint8_t> bytes =
+        Encode(Parse(std::string("version 4\nscene ") + first_newer + " 0").program);
+    bytes[3] = version;
+    EXPECT_EQ(Print(Decode(bytes)), "version 2\nscene wide 0\n");
+  }
 }
 
 // Stored corpora depend on these two. If one fails, undo the change and add a version.

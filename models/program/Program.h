@@ -11,7 +11,7 @@
 namespace Models {
 
 // The newest version of the language, for text and bytes alike.
-inline constexpr unsigned kVersion = 3;
+inline constexpr unsigned kVersion = 4;
 
 // Only ever appended to. Operations.cc gives each one's operands; docs/traces.md its meaning.
 enum class Opcode : uint8_t {

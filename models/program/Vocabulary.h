@@ -113,9 +113,9 @@ inline constexpr Words kStressNames = {"off", "move", "collect", "small", "verif
 
 // Fixed programs that run in a nested heap. See models/harness/Scene.h.
 inline constexpr Words kSceneNames = {
-    "wide",   "cells",  "held",    "deep",     "locals",  "gaps",     "sparse",  "pages",
-    "churn",  "due",    "residue", "rules",    "aged",    "spares",   "padding", "misuse",
-    "arrays", "vector", "pace",    "identity", "profile", "registers"};
+    "wide",   "cells",  "held",    "deep",     "locals",  "gaps",      "sparse",   "pages",
+    "churn",  "due",    "residue", "rules",    "aged",    "spares",    "padding",  "misuse",
+    "arrays", "vector", "pace",    "identity", "profile", "registers", "fragments"};
 
 inline constexpr Words kThreadNames = {"t0", "t1", "t2", "t3"};
 inline constexpr size_t kThreads = std::size(kThreadNames);

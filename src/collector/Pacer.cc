@@ -26,6 +26,10 @@ std::size_t Excess(std::size_t amount, std::size_t over) { return amount - std::
 
 }  // namespace
 
+void Pacer::SetLimit(std::size_t heap_limit) {
+  if (std::exchange(heap_limit_, heap_limit) != heap_limit) headroom_ = pools_.Supply().Headroom();
+}
+
 void Pacer::ReportExternal(std::ptrdiff_t change) {
   const auto bytes = static_cast<std::size_t>(change);
   if (change > 0) {
@@ -88,12 +92,15 @@ void Pacer::NoteIdleStep() {
 // suspicion: soon at first, and ever more rarely while that finds nothing.
 std::optional<CyclePlan> Pacer::DueCycle() const {
   const bool nursery_is_full = pressure_ >= YoungTrigger();
-  if (nursery_is_full || (waited_long_enough_ && busy_since_full_)) {
+  // Gaps count as room, but what the program allocates may not fit them.
+  const bool short_of_pools = pools_.Supply().Headroom() < headroom_ - headroom_ / 4;
+  if (nursery_is_full || short_of_pools || (waited_long_enough_ && busy_since_full_)) {
     // What a young cycle would make old. Under a limit that is taken to be everything, since a full
     // cycle that starts a nursery late may not end in time.
     const bool tight = heap_limit_ / 8 < FullTrigger() + survivors_;
     const std::size_t expected = tight ? pressure_ : std::min(pressure_, promoted_);
-    const bool full = requested_ || waited_long_enough_ || OldGrowth() + expected >= FullTrigger();
+    const bool full = requested_ || waited_long_enough_ || short_of_pools ||
+                      OldGrowth() + expected >= FullTrigger();
     return CyclePlan{.policy = full ? MovePolicy::kSparse : MovePolicy::kNone,
                      .young = !full,
                      .spare_bytes = std::max({2 * FullTrigger(), 2 * YoungTrigger(), allocated_})};
@@ -106,6 +113,18 @@ std::optional<CyclePlan> Pacer::DueCycle() const {
   return std::nullopt;
 }
 
+// Of the room under the limit: in bytes or, if it is more, in pools. A full marking can allocate
+// only from new pools, so a heap that has next to none left is short however large its gaps are.
+double Pacer::ShareOfRoomUsed() const {
+  const auto share = [](std::size_t part, std::size_t whole) {
+    return static_cast<double>(part) / (static_cast<double>(whole) + 1);
+  };
+  const std::size_t room = Excess(heap_limit_, survivors_);
+  const std::size_t pool_room = std::max(headroom_, room / 4);
+  return std::max(share(Excess(pools_.GetCensus().bytes, survivors_), room),
+                  share(Excess(pool_room, pools_.Supply().Headroom()), pool_room));
+}
+
 // Past its allowance, a cycle's steps double with each further quarter of it, so memory grows
 // only with the logarithm of the shortfall.
 double Pacer::StretchAt(std::size_t pressure) const {
@@ -114,9 +133,7 @@ double Pacer::StretchAt(std::size_t pressure) const {
   const double excess = static_cast<double>(pressure) / allowance - 1;
   // A slow cycle leaves its floating garbage to the next, so under a limit the room that is really
   // left counts too: steps double for each fortieth of it that is used past the half.
-  const double used = static_cast<double>(Excess(pools_.GetCensus().bytes, survivors_)) /
-                      (static_cast<double>(Excess(heap_limit_, survivors_)) + 1);
-  const double doublings = std::max(4 * excess, 40 * (used - 0.5));
+  const double doublings = std::max(4 * excess, 40 * (ShareOfRoomUsed() - 0.5));
   constexpr double kMostDoublings = 30;
   return doublings > 0 ? std::exp2(std::min(doublings, kMostDoublings)) : 1;
 }
@@ -169,6 +186,7 @@ void Pacer::FullCycleEnded(const CycleReport& report, std::size_t old_bytes) {
       bytes_at_begin_ + std::exchange(measured_external_, report.external_bytes);
   const bool fruitful = old_bytes + measured_external_ < before - before / 16;
   survivors_ = old_bytes;
+  headroom_ = pools_.Supply().Headroom();
   promoted_ = 0;
   external_survivors_ = ExternalBytes();
   unseen_growth_ = report.emptied_bytes;

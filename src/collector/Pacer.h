@@ -17,7 +17,7 @@ class Pacer {
  public:
   explicit Pacer(PoolManager& pools) : pools_(pools), owned_(pools.Log()) {}
 
-  void SetLimit(std::size_t heap_limit) { heap_limit_ = heap_limit; }
+  void SetLimit(std::size_t heap_limit);  // After the pools have been given it.
   void ReportExternal(std::ptrdiff_t change);
   void RequestCycle() { requested_ = true; }
 
@@ -47,6 +47,7 @@ class Pacer {
   [[nodiscard]] std::size_t FullTrigger() const;
   [[nodiscard]] std::size_t YoungTrigger() const;
   [[nodiscard]] std::size_t OldGrowth() const;
+  [[nodiscard]] double ShareOfRoomUsed() const;
   [[nodiscard]] double StretchAt(std::size_t pressure) const;
   void YoungCycleEnded(const CycleReport& report, std::size_t old_bytes);
   void FullCycleEnded(const CycleReport& report, std::size_t old_bytes);
@@ -74,6 +75,7 @@ class Pacer {
   // Of the latest full cycle.
   std::size_t survivors_ = 0;  // Bytes in the heap that it found reachable.
   std::size_t external_survivors_ = 0;
+  std::size_t headroom_ = 0;       // That it left under the limit, outside the pools in use.
   std::size_t unseen_growth_ = 0;  // The pools that it emptied, and what old objects may own since.
   Clock::duration cycle_time_{};
   std::uint64_t cycle_units_ = 0;

@@ -112,6 +112,44 @@ TEST_F(PacerTest, SteppingKeepsAProgramUnderItsLimit) {
   }
 }
 
+// Leaves 8 MB of pools, a quarter full, with gaps of three parcels.
+RootPtr<Parcel> MakeSparseChain() {
+  const RootPtr chain = MakeChain(8000);
+  Collect();
+  for (ObjectPtr<Parcel> parcel = chain; parcel; parcel = parcel->next) {
+    parcel->next = parcel->next->next->next->next;
+  }
+  return chain;
+}
+
+// Frames of 40 KB, each of which lives for 25 frames.
+void PlayFrames(std::size_t block_bytes, int frames) {
+  const std::size_t blocks = 40'000 / block_bytes;
+  const RootPtr ring = MakeArray<ObjectPtr<char[]>>(25 * blocks);
+  for (std::size_t made = 0; made < frames * blocks; ++made) {
+    ring[made % ring.size()] = MakeArray<char>(block_bytes);
+    if (made % blocks != 0) continue;
+    GetCollector().GetOptions().stress.smallest_steps ? Step(kNoTime) : Step();
+  }
+}
+
+TEST_F(PacerTest, GapsThatNothingFitsAreCompactedInABusyProgram) {
+  const RootPtr sparse = MakeSparseChain();
+  PlayFrames(8000, 2000);
+  EXPECT_GT(GetStats().moved_objects, 1800) << "of the 2000 that are left";
+}
+
+TEST(LimitTest, SteppingKeepsAFragmentedProgramUnderItsLimit) {
+  for (const std::size_t block_bytes : {1000, 8000, 40'000}) {
+    for (const bool smallest_steps : {false, true}) {
+      ScopedHeap heap({.heap_limit = 10 * kMegabyte, .stress = {.smallest_steps = smallest_steps}});
+      Inspector(heap).SetStack({});
+      const RootPtr sparse = MakeSparseChain();
+      EXPECT_NO_THROW(PlayFrames(block_bytes, 600)) << block_bytes << " " << smallest_steps;
+    }
+  }
+}
+
 TEST_F(PacerTest, AProgramThatStopsAllocatingGetsItsMemoryBack) {
   RootPtr sparse = MakeChain(1000, 9);
   for (int frame = 0; frame < 2000; ++frame) Step(kNoTime);

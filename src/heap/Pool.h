@@ -67,9 +67,10 @@ struct alignas(64) Pool {
   Census census;
   PoolKind kind;
   Space space;
-  bool backlogged;           // In the queue of marking's backlog.
-  std::uint32_t indexed;     // The card table is right below this offset.
-  std::uint64_t epoch;       // The last in which it was allocated from.
+  bool backlogged;        // In the queue of marking's backlog.
+  bool gaps_unused;       // It was sparse and left unmoved, and nothing has been put in it since.
+  std::uint32_t indexed;  // The card table is right below this offset.
+  std::uint64_t epoch;    // The last in which it was allocated from.
   std::size_t slice_length;  // Elements in each slice of a large array that is traced; else zero.
   Address begin;             // The first block.
   Address end;

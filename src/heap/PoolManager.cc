@@ -112,6 +112,7 @@ Address PoolManager::BumpInNewPool(Region& region, Space space, std::size_t size
     Retire(region);
     NoteYoung(*pool);
     pool->user = &region;
+    pool->gaps_unused = false;
     pool->indexed = std::min(pool->indexed, pool->first_gap);
     EnterNextGap(region, *pool);
     if (const Address at = Bump(region, size, alignment); at != 0) return at;

@@ -7,11 +7,13 @@ namespace {
 constexpr std::string_view kUnsoundHeap = "result.ok";
 
 constexpr CostTest kCostTests[] = {
+    {"LimitTest.SteppingKeepsAFragmentedProgramUnderItsLimit", "memory"},
     {"PacerTest.ABusyProgramRefillsSparsePoolsInsteadOfEmptyingThem", "memory"},
     {"PacerTest.AProgramThatStopsAllocatingGetsItsMemoryBack", "memory", "LiveObjects()"},
     {"PacerTest.ARootInsideTheHeapLeavesTheRootSetInPieces", "pause", "live_objects"},
     {"PacerTest.AStepWithNoTimeTracesOneLargeContainerAtMost", "pause", "Counted::traced\n"},
     {"PacerTest.AllocationMakesACycleDueAndAnyLongBudgetFinishesIt", "memory", "last_pause"},
+    {"PacerTest.GapsThatNothingFitsAreCompactedInABusyProgram", "memory"},
     {"PacerTest.MemoryOwnedThroughContainersMakesACycleDue", "memory"},
     {"PacerTest.OneHugeDeadOwnerIsNotTakenAsTypical", "speed"},
     {"PacerTest.ReportedMemoryMakesACycleDue", "memory", "external_bytes"},

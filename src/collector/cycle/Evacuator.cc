@@ -31,12 +31,18 @@ void CheckNoPointerToOldBlock(const Accessor& copy, const Accessor& old, std::si
 
 void Evacuator::Begin(MovePolicy policy, bool force_update, std::size_t gaps_wanted) {
   gaps_wanted_ = gaps_wanted;
+  room_taken_ = copied_bytes_ = 0;
   policy_ = policy;
   force_update_ = force_update;
   moved_before_ = moved_objects_;
   std::ranges::fill(totals_, Totals{});
   emptied_ = {};
   emptied_bytes_ = 0;
+}
+
+bool Evacuator::CanAfford(std::size_t room) const {
+  return force_update_ || policy_ == MovePolicy::kAll ||
+         room <= heap_.pools.Supply().Headroom() / 4;
 }
 
 void Evacuator::Consider(Pool& pool) {
@@ -46,15 +52,18 @@ void Evacuator::Consider(Pool& pool) {
                       (policy_ == MovePolicy::kThorough && pool.occupied < capacity / 8 * 7) ||
                       (policy_ == MovePolicy::kSparse && pool.occupied < capacity / 2);
   Totals& totals = totals_[IndexOf(pool.space)];
-  // Until the next cycle frees them, emptied pools only use up room that the program may need.
-  const bool affordable = force_update_ || policy_ == MovePolicy::kAll ||
-                          totals.capacity + capacity <= heap_.pools.Supply().Headroom() / 4;
-  if (!sparse || !affordable || !IsMovable(pool.space) || pool.census.objects == 0 ||
-      (policy_ != MovePolicy::kAll && gaps_wanted_ != 0)) {
-    gaps_wanted_ -= std::min(gaps_wanted_, capacity - pool.occupied);
+  // Until the next cycle frees it, an emptied pool takes room for its copies, and keeps the program
+  // from its gaps. Those are no loss if they went unused, as when they are too small.
+  const std::size_t gaps = pool.gaps_unused ? 0 : capacity - pool.occupied;
+  const std::size_t room = room_taken_ + pool.occupied + gaps;
+  if (!sparse || !CanAfford(room) || !IsMovable(pool.space) || pool.census.objects == 0 ||
+      (policy_ != MovePolicy::kAll && gaps_wanted_ != 0 && !pool.gaps_unused)) {
+    gaps_wanted_ -= std::min(gaps_wanted_, gaps);
+    pool.gaps_unused |= sparse;
     heap_.pools.Offer(pool);
     return;
   }
+  room_taken_ = room;
   totals.capacity += capacity;
   totals.occupied += pool.occupied;
   waiting_.PushBack(pool);
@@ -114,11 +123,13 @@ bool Evacuator::Run(Budget& budget) {
     if (source_ == nullptr) {
       Pool& pool = *waiting_.Pop();
       budget.Spend(1, 16);
-      if (!IsWorthMoving(pool.space)) {
+      // The program may have used up the room since the pool was chosen.
+      if (!IsWorthMoving(pool.space) || !CanAfford(copied_bytes_ + pool.occupied)) {
         heap_.pools.Offer(pool);
         continue;
       }
       source_ = &pool;
+      copied_bytes_ += pool.occupied;
       cursor_ = pool.begin;
       emptied_bytes_ += pool.end - pool.begin;
     }

@@ -43,6 +43,7 @@ class Evacuator {
   [[nodiscard]] std::size_t EmptiedBytes() const { return HasMoved() ? emptied_bytes_ : 0; }
 
  private:
+  [[nodiscard]] bool CanAfford(std::size_t room) const;
   [[nodiscard]] bool IsWorthMoving(Space space) const;
   bool Move(Accessor& object, std::size_t size, Budget& budget);
   void UpdateMembers(Budget& budget);
@@ -65,6 +66,8 @@ class Evacuator {
   MovePolicy policy_ = MovePolicy::kNone;
   bool force_update_ = false;
   std::size_t gaps_wanted_ = 0;
+  std::size_t room_taken_ = 0;  // From under the limit, by the pools chosen.
+  std::size_t copied_bytes_ = 0;
   Totals totals_[Detail::kSpaceCount];
   Queue<Pool> waiting_;
   Queue<Pool> emptied_;

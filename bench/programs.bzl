@@ -30,6 +30,7 @@ def bench_variants(name):
       name: What the targets' names start with.
     """
     programs = {heap: ("//bench:" + heap, "opt") for heap in ["memory", "boehm", "oilpan", "shared_ptr", "mimalloc"]}
+    programs["checked"] = ("//bench:memory", "fastbuild")
     programs["operations_checked"] = ("//bench/operations", "fastbuild")
     programs["operations_unchecked"] = ("//bench/operations", "opt")
     for compiler, flavour in {"clang": "release", "gcc": "gcc"}.items():

@@ -40,14 +40,34 @@ constexpr Target kTargets[] = {
 std::optional<Verdict> JudgeScaling(const std::vector<Contest>& contests) {
   constexpr double kWanted = 1.7;
   const Metric& wall = kMetrics.front();
-  const auto ours_in = [&](const std::string& workload) {
+  std::vector<double> times;
+  std::vector<std::string> left_out;
+  for (const char* const workload : {"allocation-1", "allocation-2"}) {
     const auto found = std::ranges::find(contests, workload, &Contest::workload);
-    return found == contests.end() ? std::nullopt : found->Summarise(kOurs, wall.key);
-  };
-  const std::optional<Spread> one = ours_in("allocation-1");
-  const std::optional<Spread> two = ours_in("allocation-2");
-  if (!one || !two) return std::nullopt;
-  return Verdict{"allocation-2", wall, kWanted, {"one thread", one->median / two->median}};
+    const auto spread = found == contests.end() ? std::nullopt : found->Summarise(kOurs, wall.key);
+    if (!spread) return std::nullopt;
+    times.push_back(spread->median);
+    if (left_out.empty()) left_out = found->LeftOut({&kOurs, 1});
+  }
+  return Verdict{"allocation-2", wall, kWanted, {"one thread", times[0] / times[1]}, left_out};
+}
+
+// The checked build's speed against the unchecked one's, on the workload where that is worst.
+std::optional<Verdict> JudgeChecks(const std::vector<Contest>& contests) {
+  constexpr double kWanted = 1.0 / 5;
+  const Metric& wall = kMetrics.front();
+  std::optional<Verdict> worst;
+  std::vector<std::string> left_out;
+  for (const Contest& contest : contests) {
+    if (left_out.empty()) left_out = contest.LeftOut(std::array{kOurs, kOursChecked});
+    const std::optional<Spread> plain = contest.Summarise(kOurs, wall.key);
+    const std::optional<Spread> checked = contest.Summarise(kOursChecked, wall.key);
+    if (!plain || !checked) continue;
+    const Lead lead = {"the unchecked build", plain->median / checked->median};
+    if (!worst || lead.ratio < worst->lead.ratio) worst = {contest.workload, wall, kWanted, lead};
+  }
+  if (worst) worst->left_out = left_out;
+  return worst;
 }
 
 }  // namespace
@@ -69,20 +89,23 @@ std::optional<Lead> Contest::LeadIn(const std::string& metric, std::string_view 
   std::optional<Lead> least;
   for (const Series& peer : series) {
     const std::optional<Spread> theirs = peer.Summarise(metric);
-    if (!ours || !theirs || peer.heap == kOurs || (!only.empty() && peer.heap != only)) continue;
+    if (!ours || !theirs || std::ranges::count(kPeers, peer.heap) == 0 ||
+        (!only.empty() && peer.heap != only))
+      continue;
     const double ratio = theirs->median / ours->median;
     if (!least || ratio < least->ratio) least = {peer.heap, ratio};
   }
   return least;
 }
 
-std::vector<std::string> Contest::PeersLeftOut() const {
-  std::vector<std::string> peers;
-  for (const std::string_view heap : kHeaps) {
+std::vector<std::string> Contest::LeftOut(std::span<const std::string_view> heaps) const {
+  std::vector<std::string> left_out;
+  for (const std::string_view heap : heaps) {
+    const std::string name(heap);
     const bool ran = std::ranges::find(series, heap, &Series::heap) != series.end();
-    if (heap != kOurs && !ran && !exempt.contains(std::string(heap))) peers.emplace_back(heap);
+    if (failed.contains(name) || (!ran && !exempt.contains(name))) left_out.push_back(name);
   }
-  return peers;
+  return left_out;
 }
 
 std::vector<Verdict> Comparison::Judge() const {
@@ -91,13 +114,18 @@ std::vector<Verdict> Comparison::Judge() const {
     for (const Target& target : kTargets) {
       if (target.workload != contest.workload) continue;
       const Metric& metric = *std::ranges::find(kMetrics, target.metric, &Metric::key);
-      if (const std::optional<Lead> lead = contest.LeadIn(metric.key, target.peer)) {
-        verdicts.push_back({contest.workload, metric, target.ratio, *lead});
-        if (target.peer.empty()) verdicts.back().left_out = contest.PeersLeftOut();
+      const std::optional<Lead> lead = contest.LeadIn(metric.key, target.peer);
+      if (!lead) continue;
+      std::vector<std::string_view> needed = {kOurs};
+      for (const std::string_view peer : kPeers) {
+        if (target.peer.empty() || peer == target.peer) needed.push_back(peer);
       }
+      verdicts.push_back({contest.workload, metric, target.ratio, *lead, contest.LeftOut(needed)});
     }
   }
-  if (const std::optional<Verdict> scaling = JudgeScaling(contests)) verdicts.push_back(*scaling);
+  for (const std::optional<Verdict>& verdict : {JudgeScaling(contests), JudgeChecks(contests)}) {
+    if (verdict) verdicts.push_back(*verdict);
+  }
   return verdicts;
 }
 

@@ -7,6 +7,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,8 +15,9 @@
 namespace Bench {
 
 inline constexpr std::string_view kOurs = "memory";
-inline constexpr std::array<std::string_view, 5> kHeaps = {kOurs, "boehm", "oilpan", "shared_ptr",
-                                                           "mimalloc"};
+inline constexpr std::string_view kOursChecked = "checked";
+inline constexpr auto kPeers =
+    std::to_array<std::string_view>({"boehm", "oilpan", "shared_ptr", "mimalloc"});
 
 // Less is better in each.
 struct Metric {
@@ -60,14 +62,15 @@ struct Contest {
   std::vector<Series> series = {};
   std::optional<std::uint64_t> checksum = {};
   std::set<std::string> exempt = {};  // Heaps that said that the workload does not apply to them.
+  std::set<std::string> failed = {};  // Heaps that crashed or went wrong in some round.
 
   [[nodiscard]] std::optional<Spread> Summarise(std::string_view heap,
                                                 const std::string& metric) const;
   // Over the best peer, or over `only` that one. Nothing unless both sides ran.
   [[nodiscard]] std::optional<Lead> LeadIn(const std::string& metric,
                                            std::string_view only = {}) const;
-  // Those that gave no figures and are not exempt.
-  [[nodiscard]] std::vector<std::string> PeersLeftOut() const;
+  // Those of `heaps` that are not exempt, and gave no figures or failed a round.
+  [[nodiscard]] std::vector<std::string> LeftOut(std::span<const std::string_view> heaps) const;
 };
 
 struct Verdict {
@@ -75,7 +78,7 @@ struct Verdict {
   Metric metric;
   double wanted;
   Lead lead;
-  std::vector<std::string> left_out = {};  // Peers that the target is also set against.
+  std::vector<std::string> left_out = {};  // Heaps that the target needs sound runs of.
 
   // A further peer can only shorten the lead, so a miss stands without it.
   [[nodiscard]] bool Missed() const { return !(lead.ratio >= wanted); }

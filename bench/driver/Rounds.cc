@@ -57,6 +57,7 @@ Comparison RunRounds(Session& session, const Plan& plan) {
                                             contest.workload};
         command.insert(command.end(), plan.options.begin(), plan.options.end());
         if (const auto failure = Record(session.Run(command), contest, series)) {
+          contest.failed.insert(series.heap);
           comparison.failures.push_back(run + ": " + *failure);
         }
       }

@@ -110,7 +110,12 @@ Names Chosen(Names all, const Names& asked) {
   return all;
 }
 
-Names AllHeaps() { return {Bench::kHeaps.begin(), Bench::kHeaps.end()}; }
+Names AllHeaps() {
+  Names heaps = {std::string(Bench::kOurs)};
+  heaps.insert(heaps.end(), Bench::kPeers.begin(), Bench::kPeers.end());
+  heaps.emplace_back(Bench::kOursChecked);
+  return heaps;
+}
 
 ExitCode Compare(const Arguments& arguments, Bench::Session& session, const Output& output) {
   Bench::Plan plan = {Chosen(Bench::WorkloadNames(), arguments.plan.workloads),
@@ -158,7 +163,10 @@ Action DefineBench(CLI::App& command) {
       command.add_option("--workload", plan.workloads, "Only these")
           ->delimiter(',')
           ->check(CLI::IsMember(Bench::WorkloadNames())),
-      command.add_option("--heap", plan.heaps, "Only these; mimalloc is shared_ptr with mimalloc")
+      command
+          .add_option(
+              "--heap", plan.heaps,
+              "Only these; mimalloc is shared_ptr with it, and checked is our checked build")
           ->delimiter(',')
           ->check(CLI::IsMember(AllHeaps())),
       command.add_option("--rounds", plan.rounds, "Runs of each workload on each heap")

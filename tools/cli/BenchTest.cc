@@ -58,6 +58,27 @@ TEST_F(BenchTest, WithoutEveryPeerATargetCanBeMissedButNotMet) {
   EXPECT_EQ(targets.at(1).at("met"), false);
 }
 
+TEST_F(BenchTest, ATargetIsNotMetIfOneRoundCrashed) {
+  MockTimes("memory", "1 1");  // Its third run prints no time.
+  for (const char* const peer : {"boehm", "oilpan", "shared_ptr", "mimalloc"}) {
+    MockTimes(peer, "5 5 5");
+  }
+  const Result result = Splay("memory,boehm,oilpan,shared_ptr,mimalloc");
+  EXPECT_EQ(result.exit_code, 1);
+  const json target = json::parse(result.output)["targets"].at(0);
+  EXPECT_TRUE(target.at("met").is_null());
+  EXPECT_EQ(target.at("left_out"), json::parse(R"(["memory"])"));
+}
+
+TEST_F(BenchTest, JudgesTheCheckedBuildByItsWorstWorkloadAndNotAsAPeer) {
+  MockTimes("memory", "1 1");
+  MockTimes("checked", "2 8");
+  const Result result =
+      Testbed({"bench", "--heap=memory,checked", "--rounds=1", "--workload=gcbench,splay"});
+  EXPECT_THAT(result.output, testing::ContainsRegex("MISSED +splay.* 0.12x against the unchecked"));
+  EXPECT_THAT(result.output, HasSubstr("0 of 1 targets met"));
+}
+
 TEST_F(BenchTest, JudgesTwoThreadsAgainstOne) {
   MockTimes("memory", "3 2");
   const Result result =

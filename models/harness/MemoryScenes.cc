@@ -145,7 +145,8 @@ void PlayFragments(World& world, size_t size, size_t scale) {
                             scene.pool_bytes / 3};
   const size_t length = lengths[size / 16 % std::size(lengths)];
   RootPtr<Bead> head;
-  Thread(head, pools * scene.beads_in_pool, [](size_t i) { return i % 4 == 0; });
+  const size_t kept =
+      Thread(head, pools * scene.beads_in_pool, [](size_t i) { return i % 4 == 0; });
   scene.collector.Configure({.heap_limit = (pools + pools / 3) * scene.pool_bytes,
                              .stress = {.smallest_steps = hurried}});
   std::vector<RootPtr<char[]>> recent(kFramesLived);
@@ -157,6 +158,9 @@ void PlayFragments(World& world, size_t size, size_t scale) {
   } catch (const std::bad_alloc&) {
     scene.RequireThrift(false, Oracle::kProgress, "Step let gaps fill the heap's limit");
   }
+  const bool fits_the_gaps = length == kBeadBytes;
+  scene.RequireThrift(fits_the_gaps || hurried || scene.Stats().moved_objects >= kept / 2,
+                      Oracle::kAccounting, "pools whose gaps nothing fits were left sparse");
 }
 
 // A step has work when memory of any kind has grown, or the program has gone quiet, and only then.

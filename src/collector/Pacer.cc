@@ -78,6 +78,11 @@ std::size_t Pacer::OldGrowth() const {
          unseen_growth_;
 }
 
+// Gaps count as room elsewhere, but what the program allocates may not fit them.
+bool Pacer::IsShortOfPools() const {
+  return pools_.Supply().Headroom() < headroom_ - headroom_ / 4;
+}
+
 void Pacer::NoteIdleStep() {
   ++quiet_steps_;
   // A step that follows allocation stands for those that were skipped.
@@ -92,16 +97,15 @@ void Pacer::NoteIdleStep() {
 // suspicion: soon at first, and ever more rarely while that finds nothing.
 std::optional<CyclePlan> Pacer::DueCycle() const {
   const bool nursery_is_full = pressure_ >= YoungTrigger();
-  // Gaps count as room, but what the program allocates may not fit them.
-  const bool short_of_pools = pools_.Supply().Headroom() < headroom_ - headroom_ / 4;
-  if (nursery_is_full || short_of_pools || (waited_long_enough_ && busy_since_full_)) {
+  if (nursery_is_full || IsShortOfPools() || (waited_long_enough_ && busy_since_full_)) {
     // What a young cycle would make old. Under a limit that is taken to be everything, since a full
     // cycle that starts a nursery late may not end in time.
     const bool tight = heap_limit_ / 8 < FullTrigger() + survivors_;
     const std::size_t expected = tight ? pressure_ : std::min(pressure_, promoted_);
-    const bool full = requested_ || waited_long_enough_ || short_of_pools ||
+    const bool full = requested_ || waited_long_enough_ || still_short_ ||
                       OldGrowth() + expected >= FullTrigger();
-    return CyclePlan{.policy = full ? MovePolicy::kSparse : MovePolicy::kNone,
+    const MovePolicy moves = still_short_ ? MovePolicy::kThorough : MovePolicy::kSparse;
+    return CyclePlan{.policy = full ? moves : MovePolicy::kNone,
                      .young = !full,
                      .spare_bytes = std::max({2 * FullTrigger(), 2 * YoungTrigger(), allocated_})};
   }
@@ -113,16 +117,14 @@ std::optional<CyclePlan> Pacer::DueCycle() const {
   return std::nullopt;
 }
 
-// Of the room under the limit: in bytes or, if it is more, in pools. A full marking can allocate
-// only from new pools, so a heap that has next to none left is short however large its gaps are.
+// Of the room that the last full cycle left under the limit: in bytes or, if more, in new pools.
 double Pacer::ShareOfRoomUsed() const {
   const auto share = [](std::size_t part, std::size_t whole) {
     return static_cast<double>(part) / (static_cast<double>(whole) + 1);
   };
   const std::size_t room = Excess(heap_limit_, survivors_);
-  const std::size_t pool_room = std::max(headroom_, room / 4);
   return std::max(share(Excess(pools_.GetCensus().bytes, survivors_), room),
-                  share(Excess(pool_room, pools_.Supply().Headroom()), pool_room));
+                  share(Excess(headroom_, pools_.Supply().Headroom()), headroom_));
 }
 
 // Past its allowance, a cycle's steps double with each further quarter of it, so memory grows
@@ -132,8 +134,8 @@ double Pacer::StretchAt(std::size_t pressure) const {
       std::max({kLeastAllowance, 2 * YoungTrigger(), 2 * (old_bytes_ + ExternalBytes())})));
   const double excess = static_cast<double>(pressure) / allowance - 1;
   // A slow cycle leaves its floating garbage to the next, so under a limit the room that is really
-  // left counts too: steps double for each fortieth of it that is used past the half.
-  const double doublings = std::max(4 * excess, 40 * (ShareOfRoomUsed() - 0.5));
+  // left counts too: steps double for each eightieth of it that is used past the half.
+  const double doublings = std::max(4 * excess, 80 * (ShareOfRoomUsed() - 0.5));
   constexpr double kMostDoublings = 30;
   return doublings > 0 ? std::exp2(std::min(doublings, kMostDoublings)) : 1;
 }
@@ -178,6 +180,7 @@ void Pacer::YoungCycleEnded(const CycleReport& report, std::size_t old_bytes) {
   // own.
   unseen_growth_ += Excess(expected_external_, report.toll.owned_bytes + report.external_bytes);
   busy_since_full_ = true;
+  still_short_ = IsShortOfPools();
   patience_ = kLeastPatience;
 }
 
@@ -187,6 +190,7 @@ void Pacer::FullCycleEnded(const CycleReport& report, std::size_t old_bytes) {
   const bool fruitful = old_bytes + measured_external_ < before - before / 16;
   survivors_ = old_bytes;
   headroom_ = pools_.Supply().Headroom();
+  still_short_ = false;
   promoted_ = 0;
   external_survivors_ = ExternalBytes();
   unseen_growth_ = report.emptied_bytes;

@@ -47,6 +47,7 @@ class Pacer {
   [[nodiscard]] std::size_t FullTrigger() const;
   [[nodiscard]] std::size_t YoungTrigger() const;
   [[nodiscard]] std::size_t OldGrowth() const;
+  [[nodiscard]] bool IsShortOfPools() const;
   [[nodiscard]] double ShareOfRoomUsed() const;
   [[nodiscard]] double StretchAt(std::size_t pressure) const;
   void YoungCycleEnded(const CycleReport& report, std::size_t old_bytes);
@@ -71,6 +72,7 @@ class Pacer {
   std::size_t young_cost_ = 0;    // The pressure that would repay the last young cycle's work.
   std::size_t promoted_ = 0;      // By the last cycle, if it was young.
   bool busy_since_full_ = false;  // A young cycle has run.
+  bool still_short_ = false;      // Of pools, when the last one ended.
 
   // Of the latest full cycle.
   std::size_t survivors_ = 0;  // Bytes in the heap that it found reachable.

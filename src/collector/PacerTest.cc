@@ -150,6 +150,29 @@ TEST(LimitTest, SteppingKeepsAFragmentedProgramUnderItsLimit) {
   }
 }
 
+TEST_F(PacerTest, AQuietProgramNearItsLimitGetsNoLongerSteps) {
+  const RootPtr sparse = MakeSparseChain();
+  GetCollector().Configure({.heap_limit = GetStats().committed_bytes + kMegabyte / 8});
+  for (int frame = 0; frame < 2000; ++frame) Step(kNoTime);
+  EXPECT_EQ(LiveObjects(), 2000);
+  EXPECT_EQ(GetStats().lengthened_steps, 0);
+}
+
+TEST_F(PacerTest, AShortageOfPoolsThatYoungCyclesCureStartsNoFullOne) {
+  const RootPtr sparse = MakeSparseChain();
+  inspector.StartCycle(MovePolicy::kNone);
+  Step();
+  GetCollector().Configure({.heap_limit = GetStats().committed_bytes + 4 * kMegabyte});
+  const Stats before = GetStats();
+  for (int frame = 0; frame < 500; ++frame) {
+    (void)MakeArray<char>(40'000);
+    Step();
+  }
+  const std::uint64_t young = GetStats().young_collections - before.young_collections;
+  EXPECT_GT(young, 10);
+  EXPECT_EQ(GetStats().collections - before.collections, young);
+}
+
 TEST_F(PacerTest, AProgramThatStopsAllocatingGetsItsMemoryBack) {
   RootPtr sparse = MakeChain(1000, 9);
   for (int frame = 0; frame < 2000; ++frame) Step(kNoTime);

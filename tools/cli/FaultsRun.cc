@@ -128,6 +128,7 @@ ExitCode RunMutants(const fs::path& root, size_t count, const Plan& plan, const 
   Json results = Json::array();
   size_t caught = 0;
   size_t fuzzed = 0;
+  bool unchanged_held = true;
   std::string last_refusal;
   for (size_t i = 0; i < mutants.size() && results.size() < count; ++i) {
     const Faults::Mutant& mutant = mutants[i];
@@ -143,6 +144,7 @@ ExitCode RunMutants(const fs::path& root, size_t count, const Plan& plan, const 
     }
     Hunt hunt = hunter->Run({&search, 1}, 1).front();
     hunter->Confirm(hunt, unchanged.at(target));
+    unchanged_held &= !hunt.fails_unchanged_code;
     fuzzed += hunt.Caught() ? 1 : 0;
     if (!hunt.Caught() && !target.allocator) {
       if (const auto trace = hunter->Replay(Regressions(root))) hunt.oracle = trace->filename();
@@ -167,7 +169,7 @@ ExitCode RunMutants(const fs::path& root, size_t count, const Plan& plan, const 
         "{} mutants were asked for, but only {} of the library's {} one-line changes compile.{}",
         count, results.size(), mutants.size(), last_refusal)});
   }
-  return Conclude(caught == results.size(),
+  return Conclude(caught == results.size() && unchanged_held,
                   {{"seed", plan.first_seed},
                    {"caught", caught},
                    {"caught_by_fuzzing", fuzzed},

@@ -137,6 +137,7 @@ inline bool Loot::Update(World& world) {
 // Wealth is conserved, and destructors have run for the dead and for none of the living.
 inline void CheckWorld(World& world, Result& result) {
   while (world.effect_count != 0) world.UpdateEffects();
+  Collect();  // Oilpan may only finish a cycle that is under way, and keep what died during it.
   Collect();
   std::size_t dead_targets = 0;
   std::uint64_t worth = 0;

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <utility>
 
 #include "models/harness/Handlers.h"
 #include "models/scheduler/Crew.h"
@@ -39,6 +40,7 @@ Crew& SharedCrew() {
 void Threads::Begin() {
   if (InUse()) return;
   crew_ = &SharedCrew();
+  crew_->Gather();
   constexpr size_t kOtherLocals = (kThreads + kFibers) * kLocals;
   world_.other_locals.resize(kOtherLocals);
   world_.other_words.resize(kOtherLocals);
@@ -77,11 +79,13 @@ void Threads::End() {
   world_.other_words.clear();
   world_.model.other_locals.clear();
   world_.inspector.SetStack(world_.stack);
-  crew_ = nullptr;
+  std::exchange(crew_, nullptr)->Disperse();
 }
 
 void Threads::Abandon() {
-  if (InUse()) shared_crew = nullptr;
+  if (!InUse()) return;
+  crew_->Disperse();
+  shared_crew = nullptr;
 }
 
 bool Threads::IsIdleMember(size_t thread) const {

@@ -29,6 +29,21 @@ Crew::~Crew() {
   }
 }
 
+// A refusal costs only speed. A thread that is hired later inherits the core.
+void Crew::Gather() {
+  sched_getaffinity(0, sizeof cores_before_, &cores_before_);
+  const int core = sched_getcpu();
+  cpu_set_t only = {};
+  CPU_SET(core, &only);
+  if (CPU_COUNT(&cores_before_) != 0) sched_setaffinity(0, sizeof only, &only);
+  if (std::exchange(core_, core) == core) return;
+  for (const Hand& hand : hands_) {
+    if (hand.thread) pthread_setaffinity_np(*hand.thread, sizeof only, &only);
+  }
+}
+
+void Crew::Disperse() { sched_setaffinity(0, sizeof cores_before_, &cores_before_); }
+
 void Crew::PassTo(size_t thread) {
   current_ = thread;
   sem_post(&hands_[thread].baton);

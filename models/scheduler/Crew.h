@@ -1,6 +1,7 @@
 #pragma once
 
 #include <pthread.h>
+#include <sched.h>
 #include <semaphore.h>
 
 #include <array>
@@ -21,6 +22,11 @@ class Crew {
   ~Crew();  // No job may be left unfinished.
   Crew(const Crew&) = delete;
   Crew& operator=(const Crew&) = delete;
+
+  // Between these, every thread stays on the core that thread 0 is on, since waking an idle core
+  // for each handover costs more than the jobs do. Only thread 0 calls them.
+  void Gather();
+  void Disperse();
 
   // Both return when the job ends or suspends itself. A job must not throw.
   void Start(size_t thread, Job job);
@@ -48,6 +54,8 @@ class Crew {
 
   std::array<Hand, kSize> hands_;
   size_t current_ = 0;
+  int core_ = -1;  // Of the hired threads.
+  cpu_set_t cores_before_ = {};
 };
 
 }  // namespace Models

@@ -59,15 +59,21 @@ class Walk final : public Reflection::Tracer {
 };
 
 // The offset of the first whole word that is neither listed nor padding; the size if there is none.
-std::size_t FindUnlistedWord(const TypeInfo& type, std::byte* object) {
+std::size_t FindUnlistedWord(const TypeInfo& type, std::byte* object, TestedTypes types) {
   std::vector<bool> covered(type.size);
   const auto cover = [&](const std::byte* start, std::size_t size) {
-    std::fill_n(covered.begin() + (start - object), size, true);
+    // A base's size counts its virtual bases, wherever they lie.
+    const auto first = covered.begin() + (start - object);
+    std::fill_n(first, std::min<std::size_t>(size, covered.end() - first), true);
   };
   Reflection::ForEachSubobject(type, object, [&](const TypeInfo& part, const std::byte* address) {
     if (part.traits.is_polymorphic || Reflection::HasVirtualBases(part)) {
       cover(address, sizeof(void*));
     }
+    const bool is_excused = std::ranges::any_of(types, [&](const TestedType& tested) {
+      return tested.has_unlisted_data && *tested.info == part;
+    });
+    if (is_excused) cover(address, part.size);
   });
   Reflection::ForEachMember(type, object, [&](const TypeInfo& member, const std::byte* address) {
     if (!member.traits.is_empty) cover(address, member.size);
@@ -99,13 +105,7 @@ void CheckClass(const TypeInfo& type, std::byte* object, TestedTypes types,
     CheckClass(member, object != nullptr ? address : nullptr, types, seen);
   });
 
-  bool excused = false;
-  Reflection::ForEachSubobject(type, start, [&](const TypeInfo& part, std::byte* /*address*/) {
-    excused |= std::ranges::any_of(types, [&](const TestedType& tested) {
-      return tested.has_unlisted_data && *tested.info == part;
-    });
-  });
-  const std::size_t offset = excused ? type.size : FindUnlistedWord(type, start);
+  const std::size_t offset = FindUnlistedWord(type, start, types);
   if (offset == type.size) return;
   FailTypeCheck(std::string(type.name) + " has a member at offset " + std::to_string(offset) +
                 " that MEMORY_REFLECT does not list. List it; or, if it holds no managed pointer, "

@@ -65,6 +65,16 @@ struct Locked {
   MEMORY_REFLECT(Locked, item);
 };
 
+struct Chest : Locked {
+  ObjectPtr<Item> forgotten;
+  MEMORY_REFLECT_DERIVED(Chest, (Locked));
+};
+
+struct Door : Locked {
+  ObjectPtr<Item> key;
+  MEMORY_REFLECT_DERIVED(Door, (Locked), key);
+};
+
 struct Unreflected {
   ObjectPtr<Item> item;
 };
@@ -195,6 +205,13 @@ TEST(TypeCheck, FindsAMemberLeftOutOfReflection) {
               HasSubstr("Game::Forgetful has a member at offset " +
                         std::to_string(sizeof(ObjectPtr<Item>)) + " that MEMORY_REFLECT does not"));
   EXPECT_THAT(Finding<HoldsForgetful>(), HasSubstr("Game::Forgetful has a member"));
+}
+
+TEST(TypeCheck, ABaseExcusesOnlyItsOwnUnlistedData) {
+  EXPECT_THAT((Finding<Item, Locked, Game::Chest>()),
+              HasSubstr("Game::Chest has a member at offset " + std::to_string(sizeof(Locked))));
+  const Memory::TypeCheckResult result = Memory::CheckTypes<Item, Locked, Game::Door>();
+  EXPECT_TRUE(result) << result.message;
 }
 
 TEST(TypeCheck, FindsAPointerInAClassWithNoReflection) {

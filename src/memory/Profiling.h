@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "memory/BasePtr.h"
@@ -32,16 +33,25 @@ struct RootPath {
 };
 
 namespace Detail {
-void FindPathTo(RootPath& path, Word bits);
-}
+// The pointer is read only below the frames that are searched, where a copy would name its target.
+struct PathQuestion {
+  const void* pointer;
+  Word (*peek)(const void* pointer);
+  RootPath answer;
+};
+void FindPathTo(PathQuestion& question);
+}  // namespace Detail
 
 // Walks the heap, as Verify does. A stack is the origin only if no root or pin leads to the object.
 // Ask with a WeakPtr, so that the question does not itself hold the object.
 template <class T, class Storage>
 [[nodiscard]] RootPath FindPathTo(const BasePtr<T, Storage>& pointer) {
-  RootPath path;
-  Detail::FindPathTo(path, Detail::PointerAccess::Peek(pointer));
-  return path;
+  const auto peek = [](const void* erased) {
+    return Detail::PointerAccess::Peek(*static_cast<const BasePtr<T, Storage>*>(erased));
+  };
+  Detail::PathQuestion question{&pointer, peek, {}};
+  Detail::FindPathTo(question);
+  return std::move(question.answer);
 }
 
 // Writes the collector's zones as the trace-event JSON that Perfetto opens. Times are those of

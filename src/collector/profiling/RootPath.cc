@@ -139,11 +139,12 @@ RootPath StopAndFindPath(Word bits, Address lowest) {
 }  // namespace
 }  // namespace Internal
 
-void Detail::FindPathTo(RootPath& path, Word bits) {
+void Detail::FindPathTo(PathQuestion& question) {
   Internal::CallWithRegistersOnStack(
-      &path, bits, [](void* found, Word bits, Internal::Address lowest) {
-        if (HasTarget(bits))
-          *static_cast<RootPath*>(found) = Internal::StopAndFindPath(bits, lowest);
+      &question, 0, [](void* erased, std::uint64_t /*unused*/, Internal::Address lowest) {
+        PathQuestion& asked = *static_cast<PathQuestion*>(erased);
+        const Word bits = asked.peek(asked.pointer);
+        if (HasTarget(bits)) asked.answer = Internal::StopAndFindPath(bits, lowest);
       });
 }
 

@@ -6,6 +6,7 @@
 
 #include "memory/Function.h"
 #include "memory/ICollector.h"
+#include "memory/Profiling.h"
 #include "memory/Vector.h"
 
 namespace {
@@ -26,6 +27,23 @@ struct Orc : Named, virtual Counter {
   MEMORY_REFLECT_DERIVED(Orc, (Named, Counter), total);
 };
 
+[[gnu::noinline]] void MakeGarbage(Memory::WeakPtr<Named>& weak) {
+  weak = Memory::MakePtr<Named>();
+}
+
+[[gnu::noinline]] void ScrubStack() {
+  char frames[16384] = {};
+  Memory::KeepAlive(frames);
+}
+
+// Unoptimised code spills every argument, so the question could hold its own object.
+void AskAboutGarbage() {
+  Memory::WeakPtr<Named> weak;
+  MakeGarbage(weak);
+  ScrubStack();
+  std::printf("%s, ", Memory::FindPathTo(weak).Describe().c_str());
+}
+
 void ReportExhaustion() {
   std::printf("exhausted, sound %d\n", static_cast<int>(Memory::GetCollector().Verify().ok));
   std::exit(0);
@@ -35,6 +53,7 @@ void ReportExhaustion() {
 
 // With an argument, it runs out of memory with no handler set.
 int main(int argc, char** /*argv*/) {
+  AskAboutGarbage();
   const Memory::RootPtr<Counter> counter = Memory::MakePtr<Orc>();
   Memory::Cast<Orc>(counter)->total = Memory::Bind(&Counter::Total, counter);
   Memory::Collect({.scan_stack = false, .move_all = true});

@@ -104,7 +104,8 @@ class Function<Result(Args...)> {
     requires(!std::is_same_v<Callable, Function> &&
              std::is_invocable_r_v<Result, Callable&, Args...>)
   Function(Callable callable) : call_(&Call<Callable>) {
-    if constexpr (std::is_pointer_v<Callable> || std::is_member_pointer_v<Callable>) {
+    if constexpr (std::is_convertible_v<std::nullptr_t, Callable> &&
+                  requires { callable == nullptr; }) {
       if (callable == nullptr) return;
     }
     closure_ = Detail::PointerAccess::Make<ObjectPtr<std::byte>>(

@@ -1,3 +1,4 @@
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -24,6 +25,14 @@ TEST_F(FunctionTest, TakesEveryKindOfCallable) {
   const Function<int(std::unique_ptr<int>)> move_only =
       [own = std::make_unique<int>(1)](std::unique_ptr<int> given) { return *own + *given; };
   EXPECT_EQ(move_only(std::make_unique<int>(2)), 3);
+}
+
+TEST_F(FunctionTest, WrappingAnEmptyCallbackGivesAnEmptyOne) {
+  EXPECT_FALSE(Function<void()>(Function<int()>()));
+  EXPECT_FALSE(Function<void()>(std::function<void()>()));
+  EXPECT_FALSE((Function<int(ObjectPtr<Unit>, int)>(static_cast<int (Unit::*)(int)>(nullptr))));
+  EXPECT_EQ(Function<long(int)>(Function<int(int)>(Twice))(4), 8);
+  EXPECT_EQ(Function<int(int)>(std::function(Twice))(4), 8);
 }
 
 TEST_F(FunctionTest, CopiesShareOneClosure) {

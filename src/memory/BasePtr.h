@@ -115,6 +115,8 @@ class BasePtr {
     const Detail::Word bits = Bits();
     if constexpr (kArray) {
       return Detail::ExposeElements<element_type>(bits);
+    } else if constexpr (std::is_void_v<T>) {
+      return Detail::OpenErased(bits);
     } else {
       return Detail::HasTarget(bits) ? reinterpret_cast<T*>(Detail::Open(bits)) : nullptr;
     }
@@ -123,7 +125,7 @@ class BasePtr {
   element_type* operator->() const
     requires(kObject)
   {
-    return kChecked ? Get() : reinterpret_cast<T*>(Detail::Open(Bits()));
+    return kChecked || std::is_void_v<T> ? Get() : reinterpret_cast<T*>(Detail::Open(Bits()));
   }
   std::add_lvalue_reference_t<element_type> operator*() const
     requires(kObject)

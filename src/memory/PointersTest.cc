@@ -68,6 +68,52 @@ TEST_F(PointersTest, AnyBaseHoldsTheWholeObject) {
   EXPECT_EQ(LiveObjects(), 12);
 }
 
+TEST_F(PointersTest, AnErasedArrayGivesItsElements) {
+  struct alignas(64) Wide {};
+  const RootPtr bytes = MakeArray<char>(64);
+  const RootPtr wide = MakeArray<Wide>(2);
+  const RootPtr<void> erased_bytes = bytes;
+  const RootPtr<const void> erased_wide = wide;
+  Churn([&] {
+    EXPECT_EQ(erased_bytes.Get(), bytes.Get());
+    EXPECT_EQ(erased_wide.Get(), wide.Get());
+  });
+  EXPECT_EQ(ObjectPtr<void>().Get(), nullptr);
+}
+
+TEST_F(PointersTest, AStoreThroughAnErasedArrayIsSeen) {
+  constexpr std::size_t kCount = 100'000;
+  const RootPtr leaves = MakeArray<ObjectPtr<Leaf>>(kCount);
+  const PinnedPtr<void> erased = leaves;
+  auto* const first = static_cast<ObjectPtr<Leaf>*>(erased.Get());
+  CollectExactly();
+  first[kCount - 1] = MakePtr<Leaf>(7);
+  inspector.StartYoungCycle();
+  StepWholeCycle();
+  Churn([&] { EXPECT_EQ(leaves[kCount - 1]->value, 7); });
+}
+
+struct Drawable;
+struct Registered {
+  Registered();
+  bool is_drawable = false;
+  bool is_healer = false;
+  MEMORY_REFLECT(Registered, is_drawable, is_healer);
+};
+struct Drawable : virtual Registered {
+  MEMORY_REFLECT_DERIVED(Drawable, (Registered));
+};
+struct Orc : Drawable {
+  MEMORY_REFLECT_DERIVED(Orc, (Drawable));
+};
+Registered::Registered()
+    : is_drawable(Cast<Drawable>(PtrFromThis(this))), is_healer(Cast<Healer>(PtrFromThis(this))) {}
+
+TEST_F(PointersTest, AVirtualBaseCastsItselfBeforeThereIsAVtable) {
+  const ObjectPtr orc = MakePtr<Orc>();
+  EXPECT_TRUE(orc->is_drawable && !orc->is_healer);
+}
+
 TEST_F(PointersTest, CastsAgreeWithTheLanguageThroughStalePointers) {
   const RootPtr holder = MakePtr<ObjectPtr<Healer>>(MakePtr<Paladin>());
   const RootPtr<Actor> plain = MakePtr<Knight>();

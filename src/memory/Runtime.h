@@ -53,6 +53,9 @@ void OpenRange(ArrayPrefix* array, std::size_t first, std::size_t end) noexcept;
 void NoteExposed(ArrayPrefix* array) noexcept;  // A raw pointer to all its elements may be in use.
 [[gnu::cold]] void CheckSeen(const Slot& slot, std::string_view target_type) noexcept;
 
+// Get() of a pointer to void, null or not: an array's elements, or else the subobject.
+void* OpenErased(Word bits) noexcept;
+
 // Stops the program if a closure holds the address of a managed object that is no longer there.
 void CheckCaptures(const void* closure, std::size_t size) noexcept;
 [[noreturn]] void ReportBadIndex(std::size_t index, std::size_t size) noexcept;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 namespace Memory::Reflection {
 namespace {
@@ -37,6 +38,25 @@ const void* FindInWords(const std::byte* first, std::size_t bytes, WordRange add
     if (addresses.Contains(words[0]) && !epochs.Contains(words[1])) return first;
   }
   return nullptr;
+}
+
+bool IsOrDerivesFrom(const TypeInfo& type, const TypeInfo& wanted) {
+  return type == wanted || std::ranges::any_of(type.bases, [&](const BaseInfo& base) {
+           return IsOrDerivesFrom(*base.type, wanted);
+         });
+}
+
+// False if there are two. The way to a virtual base reads a vtable pointer that a half-built object
+// may lack, so it is taken only when it leads to `wanted`.
+bool FindOnly(const TypeInfo& type, void* object, const TypeInfo& wanted, void*& found) {
+  if (type == wanted) {
+    const void* const earlier = std::exchange(found, object);
+    return earlier == nullptr || earlier == object;
+  }
+  return std::ranges::all_of(type.bases, [&](const BaseInfo& base) {
+    return (base.is_virtual && !IsOrDerivesFrom(*base.type, wanted)) ||
+           FindOnly(*base.type, base.upcast(object), wanted, found);
+  });
 }
 
 }  // namespace
@@ -121,13 +141,7 @@ const void* FindRawPointerInto(const TypeInfo& type, void* object, WordRange add
 void* TypeInfo::FindSubobject(void* instance, const TypeInfo& wanted) const {
   if (*this == wanted) return instance;
   void* found = nullptr;
-  bool ambiguous = false;
-  ForEachSubobject(*this, instance, [&](const TypeInfo& part, std::byte* address) {
-    if (part != wanted) return;
-    ambiguous |= found != nullptr && found != address;
-    found = address;
-  });
-  return ambiguous ? nullptr : found;
+  return FindOnly(*this, instance, wanted, found) ? found : nullptr;
 }
 
 }  // namespace Memory::Reflection

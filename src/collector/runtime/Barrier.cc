@@ -48,6 +48,15 @@ Word OpenObject(Word bits) noexcept {
   return open ? AddressOf(bits) : OpenClosed(bits);
 }
 
+void* OpenErased(Word bits) noexcept {
+  auto* const address = reinterpret_cast<void*>(OpenObject(bits));
+  if (address == nullptr || OffsetOf(bits) != 0) return address;
+  Accessor& block = Accessor::OfPayload(address);
+  if (!block.Type().is_array) return address;
+  if (block.Type().holds_pointers) NoteExposed(&block.Array());
+  return block.Element(0);
+}
+
 void OpenElement(ArrayPrefix* array, std::size_t index) noexcept {
   Mutator& member = MemberFor(reinterpret_cast<Word>(array));
   Accessor& block = Accessor::OfPayload(array);

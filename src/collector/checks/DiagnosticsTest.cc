@@ -160,7 +160,7 @@ TEST_F(DiagnosticsTest, AStaleSelfPointer) {
   EXPECT_DEATH(CollectExactly(),
                Says("SelfPointing has moved, and its pointer at offset 8 still points into its old "
                     "block. Mark the class MEMORY_IMMOVABLE, or update the pointer in a move "
-                    "constructor."));
+                    "constructor. If the word is only uninitialised, zero it."));
 }
 
 TEST_F(DiagnosticsTest, ARootThatKeepsItsOwnHolderAlive) {

@@ -23,7 +23,7 @@ void CheckNoPointerToOldBlock(const Accessor& copy, const Accessor& old, std::si
     Fatal({type.name, " has moved, and its pointer at offset ",
            std::to_string(static_cast<const std::byte*>(found) - element),
            " still points into its old block. Mark the class MEMORY_IMMOVABLE, or update the "
-           "pointer in a move constructor."});
+           "pointer in a move constructor. If the word is only uninitialised, zero it."});
   }
 }
 

@@ -92,10 +92,10 @@ class ICollector {
 // This thread's collector. The default one is built on first use and never destroyed.
 ICollector& GetCollector();
 
-// A whole collection in one pause.
+// A whole collection: one pause, unless other threads have joined.
 inline void Collect(CollectOptions options = {}) { GetCollector().Collect(options); }
 
-// The work that is due, for at most `budget`.
+// The work that is due, for about `budget`; longer if collection is falling behind.
 inline void Step(std::chrono::nanoseconds budget) { GetCollector().Step(budget); }
 
 // All the work that is due.

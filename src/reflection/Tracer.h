@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdlib>
 #include <type_traits>
 #include <utility>
 
@@ -57,16 +58,14 @@ class Tracer {
   struct PutOff {
     void* container;
     void (*trace)(Tracer& tracer, void* container);
+    PutOff* earlier;
   };
-  static constexpr std::size_t kMostPutOff = 32;
 
   Slot** next_ = batch_;
   const bool fetches_storage_;
   std::size_t owned_bytes_ = 0;
   std::size_t depth_ = 0;
-  std::size_t put_off_begin_ = 0;
-  std::size_t put_off_end_ = 0;
-  PutOff put_off_[kMostPutOff];  // A ring.
+  PutOff* put_off_ = nullptr;
   Slot* batch_[kBatchSize];
 };
 
@@ -131,23 +130,26 @@ void Tracer::TraceWrapper(T& wrapper) {
 }
 
 // A long list of unique_ptrs must not overflow the stack, so what lies deep waits for the
-// outermost call. Where only sizes are wanted, the first levels will do.
+// outermost call, unless memory has run out. Where only sizes are wanted, the first levels will do.
 template <class T>
 void Tracer::TraceNested(T& container) {
   constexpr std::size_t kMostDepth = Detail::kHoldsPointers<T> ? 64 : 3;
   if (depth_ >= kMostDepth) {
     if constexpr (!Detail::kHoldsPointers<T>) return;
-    if (put_off_end_ - put_off_begin_ < kMostPutOff) {
-      put_off_[put_off_end_++ % kMostPutOff] = {&container, [](Tracer& tracer, void* erased) {
-                                                  tracer.TraceContainer(*static_cast<T*>(erased));
-                                                }};
+    // Not `new`, which the program may have replaced.
+    if (auto* const entry = static_cast<PutOff*>(std::malloc(sizeof(PutOff)))) {
+      const auto trace = [](Tracer& tracer, void* erased) {
+        tracer.TraceContainer(*static_cast<T*>(erased));
+      };
+      *entry = {&container, trace, std::exchange(put_off_, entry)};
       return;
     }
   }
   ++depth_;
   TraceContainer(container);
-  while (depth_ == 1 && put_off_begin_ != put_off_end_) {
-    const PutOff next = put_off_[put_off_begin_++ % kMostPutOff];
+  while (depth_ == 1 && put_off_ != nullptr) {
+    const PutOff next = *put_off_;
+    std::free(std::exchange(put_off_, next.earlier));
     next.trace(*this, next.container);
   }
   --depth_;

@@ -249,9 +249,9 @@ struct Comb {
 };
 
 template <class Payload>
-Comb<Payload>& Lengthen(Comb<Payload>& first) {
+Comb<Payload>& Lengthen(Comb<Payload>& first, int links = 200000) {
   Comb<Payload>* last = &first;
-  for (int link = 0; link < 200000; ++link) {
+  for (int link = 0; link < links; ++link) {
     last->tooth = std::make_unique<Comb<Payload>>();
     last->next = std::make_unique<Comb<Payload>>();
     last = last->next.get();
@@ -266,6 +266,19 @@ TEST_F(DeepTracingTest, ALongListOfUniquePtrsDoesNotOverflowTheStack) {
   const RootPtr traced = MakePtr<Comb<ObjectPtr<int>>>();
   Lengthen(*plain);
   auto& last = Lengthen(*traced);
+  last.payload = MakePtr<int>(7);
+  CollectExactly();
+  EXPECT_EQ(*last.payload, 7);
+}
+
+TEST_F(DeepTracingTest, NorDoesOneThatComesAfterManyOthers) {
+  const PinnedPtr first = MakePtr<Comb<ObjectPtr<int>>>();
+  Comb<ObjectPtr<int>>* spine = first.Get();
+  for (int branch = 0; branch < 50; ++branch, spine = spine->next.get()) {
+    Lengthen(*spine, 1);
+    Lengthen(*spine->tooth, 100);
+  }
+  auto& last = Lengthen(*spine);
   last.payload = MakePtr<int>(7);
   CollectExactly();
   EXPECT_EQ(*last.payload, 7);

@@ -58,22 +58,45 @@ class Walk final : public Reflection::Tracer {
   std::vector<BlockInfo> blocks_;
 };
 
+void AddVirtualBases(const TypeInfo& type, std::set<const TypeInfo*>& found) {
+  for (const Reflection::BaseInfo& base : type.bases) {
+    if (base.is_virtual) found.insert(base.type);
+    AddVirtualBases(*base.type, found);
+  }
+}
+
+// The room that a class takes as a base, or a little more: its virtual bases lie elsewhere, though
+// one of a single word may share its vtable pointer.
+std::size_t SizeAsBase(const TypeInfo& type) {
+  std::set<const TypeInfo*> elsewhere;
+  AddVirtualBases(type, elsewhere);
+  std::size_t size = type.size;
+  for (const TypeInfo* base : elsewhere) {
+    if (const std::size_t taken = SizeAsBase(*base); taken > sizeof(Word))
+      size -= std::min(size, taken);
+  }
+  return size;
+}
+
 // The offset of the first whole word that is neither listed nor padding; the size if there is none.
 std::size_t FindUnlistedWord(const TypeInfo& type, std::byte* object, TestedTypes types) {
   std::vector<bool> covered(type.size);
   const auto cover = [&](const std::byte* start, std::size_t size) {
-    // A base's size counts its virtual bases, wherever they lie.
     const auto first = covered.begin() + (start - object);
     std::fill_n(first, std::min<std::size_t>(size, covered.end() - first), true);
   };
-  Reflection::ForEachSubobject(type, object, [&](const TypeInfo& part, const std::byte* address) {
+  Reflection::ForEachSubobject(type, object, [&](const TypeInfo& part, std::byte* address) {
     if (part.traits.is_polymorphic || Reflection::HasVirtualBases(part)) {
       cover(address, sizeof(void*));
     }
     const bool is_excused = std::ranges::any_of(types, [&](const TestedType& tested) {
       return tested.has_unlisted_data && *tested.info == part;
     });
-    if (is_excused) cover(address, part.size);
+    if (!is_excused) return;
+    if (part == type) return cover(address, type.size);
+    Reflection::ForEachSubobject(part, address, [&](const TypeInfo& base, const std::byte* start) {
+      cover(start, SizeAsBase(base));
+    });
   });
   Reflection::ForEachMember(type, object, [&](const TypeInfo& member, const std::byte* address) {
     if (!member.traits.is_empty) cover(address, member.size);

@@ -75,6 +75,26 @@ struct Door : Locked {
   MEMORY_REFLECT_DERIVED(Door, (Locked), key);
 };
 
+struct Shared {
+  std::mutex mutex;
+  MEMORY_REFLECT(Shared);
+};
+
+struct Guarded : virtual Shared {
+  std::mutex own_mutex;
+  MEMORY_REFLECT_DERIVED(Guarded, (Shared));
+};
+
+struct Vault : Guarded {
+  long coins[8] = {};
+  MEMORY_REFLECT_DERIVED(Vault, (Guarded), coins);
+};
+
+struct Crypt : Guarded {
+  ObjectPtr<Item> forgotten;
+  MEMORY_REFLECT_DERIVED(Crypt, (Guarded));
+};
+
 struct Unreflected {
   ObjectPtr<Item> item;
 };
@@ -151,6 +171,11 @@ struct Memory::Testing<Locked> {
 };
 
 template <>
+struct Memory::Testing<Game::Guarded> {
+  static constexpr bool kUnlistedData = true;
+};
+
+template <>
 struct Memory::Testing<Unreflected> {
   static void Mutate(Unreflected& self, Choices& choices) { self.item = choices.Pick<Item>(); }
 };
@@ -211,6 +236,12 @@ TEST(TypeCheck, ABaseExcusesOnlyItsOwnUnlistedData) {
   EXPECT_THAT((Finding<Item, Locked, Game::Chest>()),
               HasSubstr("Game::Chest has a member at offset " + std::to_string(sizeof(Locked))));
   const Memory::TypeCheckResult result = Memory::CheckTypes<Item, Locked, Game::Door>();
+  EXPECT_TRUE(result) << result.message;
+}
+
+TEST(TypeCheck, AnExcuseFollowsAVirtualBase) {
+  EXPECT_THAT((Finding<Item, Game::Guarded, Game::Crypt>()), HasSubstr("Game::Crypt has a member"));
+  const Memory::TypeCheckResult result = Memory::CheckTypes<Game::Guarded, Game::Vault>();
   EXPECT_TRUE(result) << result.message;
 }
 

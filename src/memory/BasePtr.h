@@ -52,13 +52,17 @@ Word DistanceToBase() {
   return reinterpret_cast<Word>(static_cast<Base*>(AddressIn<Derived>(kProbe))) - kProbe;
 }
 
-// static_cast for a pointer. Only the way to a virtual base reads the object.
+// static_cast for a pointer. Only the ways from void and to a virtual base read the object.
 template <class To, class From>
 Slot ConvertSlot(Slot slot) {
   if constexpr (!std::is_same_v<To, From>) {
     if (!HasTarget(slot.bits)) return slot;
     Word distance = 0;
-    if constexpr (!std::is_base_of_v<To, From>) {
+    if constexpr (std::is_void_v<From> && !std::is_unbounded_array_v<To>) {
+      slot = Refresh(slot);
+      if (!HasTarget(slot.bits)) return slot;
+      distance = reinterpret_cast<Word>(OpenErased(slot.bits)) - (slot.bits & kAddressMask);
+    } else if constexpr (!std::is_base_of_v<To, From>) {
       distance = -DistanceToBase<To, From>();
     } else if constexpr (requires(To* base) { static_cast<From*>(base); }) {
       distance = DistanceToBase<From, To>();

@@ -77,6 +77,8 @@ TEST_F(PointersTest, AnErasedArrayGivesItsElements) {
   Churn([&] {
     EXPECT_EQ(erased_bytes.Get(), bytes.Get());
     EXPECT_EQ(erased_wide.Get(), wide.Get());
+    EXPECT_EQ(StaticCast<char>(erased_bytes).Get(), bytes.Get());
+    EXPECT_EQ(StaticCast<char[]>(erased_bytes).size(), 64);
   });
   EXPECT_EQ(ObjectPtr<void>().Get(), nullptr);
 }

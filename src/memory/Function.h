@@ -50,6 +50,9 @@ struct WeakCall {
             class Result = decltype(Invoke(std::declval<Callable&>(), std::declval<ObjectPtr<T>&>(),
                                            std::declval<Args>()...))>
   Result operator()(Args&&... args) {
+    static_assert(!std::is_reference_v<Result>,
+                  "BindWeak has no reference to return once its target is gone. Bind a lambda that "
+                  "returns a value.");
     ObjectPtr<T> locked = target.Lock();
     if (!locked) return Result();
     return Invoke(callable, locked, std::forward<Args>(args)...);

@@ -4,6 +4,10 @@
 
 #include "memory/Function.h"
 
+namespace Memory {
+struct XDeleter {};
+}  // namespace Memory
+
 using Memory::MakePtr;
 using Memory::ObjectPtr;
 
@@ -64,6 +68,14 @@ struct Pimpl {
 };
 auto& pimpl = Memory::Reflection::GetTypeInfo<Pimpl>();
 
+// Refused: The collector cannot see into a unique_ptr to an incomplete type. Define the type
+struct TrackedPimpl {
+  ~TrackedPimpl();
+  std::unique_ptr<Incomplete, Memory::XDeleter> hidden;
+  MEMORY_REFLECT(TrackedPimpl, hidden);
+};
+auto& tracked_pimpl = Memory::Reflection::GetTypeInfo<TrackedPimpl>();
+
 // Refused: The collector cannot tell which derived class a unique_ptr holds. Hold this object
 auto polymorphic = MakePtr<std::unique_ptr<Knight>>();
 
@@ -85,6 +97,10 @@ auto array = MakePtr<int[3]>();
 
 // Refused: Cast cannot remove const.
 auto unconst = Memory::Cast<Healer>(ObjectPtr<const Knight>());
+
+// Refused: BindWeak has no reference to return once its target is gone. Bind a lambda
+const int& RankOf(const ObjectPtr<Healer>& healer);
+int rank = Memory::BindWeak(RankOf, ObjectPtr<Healer>())();
 
 // Refused: Bind cannot trace a raw pointer to a reflected class. Pass an ObjectPtr
 void Knight::Heal() { Memory::Bind(&Knight::Heal, this); }

@@ -10,6 +10,10 @@
 #include "reflection/TypeInfo.h"
 #include "reflection/TypeName.h"
 
+namespace Memory {
+struct XDeleter;
+}
+
 // Sorts types into shapes, finds their parts, and refuses those that cannot be traced safely.
 namespace Memory::Reflection::Detail {
 
@@ -254,7 +258,9 @@ consteval bool RefuseUntraceable() {
   } else if constexpr (IsStd<T>({"unique_ptr"})) {
     using Owned = typename T::element_type;
     if constexpr (!Complete<Owned>) {
-      static_assert(!IsStd<typename T::deleter_type>({"default_delete"}),
+      // Any other deleter is taken to close a foreign library's handle.
+      using Deleter = typename T::deleter_type;
+      static_assert(!IsStd<Deleter>({"default_delete"}) && !std::is_same_v<Deleter, XDeleter>,
                     "The collector cannot see into a unique_ptr to an incomplete type. Define "
                     "the type first, or leave the member out of MEMORY_REFLECT.");
     } else {

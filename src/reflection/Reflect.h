@@ -107,7 +107,7 @@ using ImmovableBy = std::remove_pointer_t<decltype(Access::Immovable<T>(0))>;
   friend struct ::Memory::Reflection::Detail::Access; \
   using MemoryMovable [[maybe_unused]] = Type
 
-// Declares that this class, and any that derives from it or contains it, never moves.
+// Declares that this class, and any that derives from it or lists it as a member, never moves.
 #define MEMORY_IMMOVABLE(Type)                        \
   friend struct ::Memory::Reflection::Detail::Access; \
   using MemoryImmovable [[maybe_unused]] = Type

@@ -2,11 +2,13 @@
 // memory if it goes unnamed, so that no sanitizer stops the child in the library's place.
 
 #include <array>
+#include <cstdio>
 #include <optional>
 #include <string_view>
 #include <tuple>
 #include <vector>
 
+#include "models/harness/Costs.h"
 #include "models/harness/LastWords.h"
 #include "models/harness/Scene.h"
 
@@ -19,6 +21,9 @@ using Memory::MovePolicy;
 using Memory::ObjectPtr;
 using Memory::PinnedPtr;
 using Memory::RootPtr;
+
+// What a child says when a design that need not move objects left it no way to go wrong.
+constexpr char kNotCommitted[] = "nothing moved";
 
 struct Forgetful {
   ObjectPtr<Bead> listed;
@@ -83,6 +88,7 @@ void WriteThroughHiddenAddress(Scene& scene) {
 void MoveSelfPointer(Scene& /*scene*/) {
   const RootPtr<Inward> object = MakePtr<Inward>();
   Memory::Collect({.move_all = true});
+  if (IsWaived(Cost::kMoving) && object->at == &object->value) std::fputs(kNotCommitted, stderr);
 }
 
 void LeakRoot(Scene& /*scene*/) {
@@ -154,13 +160,13 @@ constexpr Misuse kMisuses[] = {
     {PopFromEmpty, "index 0 is outside an array of size 0", ""},
 };
 
-// Nothing if there could be no child.
+// Nothing if there could be no child, or no misuse.
 std::optional<bool> IsNamed(World& world, const Misuse& misuse) {
   const std::optional<LastWords> words = HearLastWords([&] {
     Scene scene(world, {});
     misuse.commit(scene);
   });
-  if (!words.has_value()) return std::nullopt;
+  if (!words.has_value() || words->text == kNotCommitted) return std::nullopt;
   return words->aborted && words->text.find(misuse.fault) != std::string::npos &&
          words->text.find(misuse.advice) != std::string::npos;
 }

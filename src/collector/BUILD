@@ -4,10 +4,7 @@ load("//tools:variant.bzl", "variant_test")
 # For patched copies.
 exports_files(
     glob(["**/*.cc"]),
-    visibility = [
-        "//models/faults:__pkg__",
-        "//models/minimizer:__pkg__",
-    ],
+    visibility = ["//models:__subpackages__"],
 )
 
 memory_library(
@@ -15,6 +12,7 @@ memory_library(
     hdrs = glob(["**/*.h"]),
     strip_include_prefix = "/src",
     visibility = [
+        "//models/designs:__pkg__",
         "//models/faults:__pkg__",
         "//models/minimizer:__pkg__",
         "//properties/handshake:__pkg__",

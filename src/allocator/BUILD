@@ -135,3 +135,9 @@ sh_test(
     data = PUBLIC_HEADERS + ["Misuses.refused.cc"],
     toolchains = ["@bazel_tools//tools/cpp:current_cc_toolchain"],
 )
+
+filegroup(
+    name = "header_files",
+    srcs = glob(["*.h"]),
+    visibility = ["//src/memory:__pkg__"],
+)

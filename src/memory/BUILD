@@ -137,14 +137,25 @@ filegroup(
         name = name,
         srcs = [script],
         args = ["$(CC)"],
-        data = [
-            program,
-            ":sources",
-        ],
+        data = inputs + [":sources"],
         toolchains = ["@bazel_tools//tools/cpp:current_cc_toolchain"],
     )
-    for name, script, program in [
-        ("own_build_test", "OwnBuildTest.sh", "testing/Frugal.cc"),
-        ("refusals_test", "RefusalsTest.sh", "Misuses.refused.cc"),
+    for name, script, inputs in [
+        (
+            "own_build_test",
+            "OwnBuildTest.sh",
+            [
+                "testing/Frugal.cc",
+                "testing/ScrubStack.h",
+            ],
+        ),
+        (
+            "refusals_test",
+            "RefusalsTest.sh",
+            [
+                "Misuses.refused.cc",
+                "//src/allocator:header_files",
+            ],
+        ),
     ]
 ]

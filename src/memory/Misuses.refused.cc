@@ -2,11 +2,8 @@
 
 #include <memory>
 
+#include "allocator/New.h"
 #include "memory/Function.h"
-
-namespace Memory {
-struct XDeleter {};
-}  // namespace Memory
 
 using Memory::MakePtr;
 using Memory::ObjectPtr;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "memory/testing/HeapTest.h"
+#include "memory/testing/ScrubStack.h"
 
 namespace Memory::Testing {
 namespace {
@@ -23,12 +24,6 @@ struct Bag {
   std::vector<ObjectPtr<Leaf>> leaves;
   MEMORY_REFLECT(Bag, leaves);
 };
-
-// Wipes the frames of functions that have returned, whose residue would hide a missed pointer.
-[[gnu::noinline, gnu::no_sanitize_address]] void ScrubStack() {
-  std::uintptr_t words[4096] = {};
-  KeepAlive(words);
-}
 
 // Takes up the memory of whatever was wrongly freed or moved.
 [[gnu::noinline]] void Overwrite() {

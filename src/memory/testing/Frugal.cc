@@ -8,6 +8,7 @@
 #include "memory/ICollector.h"
 #include "memory/Profiling.h"
 #include "memory/Vector.h"
+#include "memory/testing/ScrubStack.h"
 
 namespace {
 
@@ -31,16 +32,11 @@ struct Orc : Named, virtual Counter {
   weak = Memory::MakePtr<Named>();
 }
 
-[[gnu::noinline]] void ScrubStack() {
-  char frames[16384] = {};
-  Memory::KeepAlive(frames);
-}
-
 // Unoptimised code spills every argument, so the question could hold its own object.
 void AskAboutGarbage() {
   Memory::WeakPtr<Named> weak;
   MakeGarbage(weak);
-  ScrubStack();
+  Memory::Testing::ScrubStack();
   std::printf("%s, ", Memory::FindPathTo(weak).Describe().c_str());
 }
 

@@ -4,7 +4,7 @@ load("//tools:defs.bzl", "memory_test")
 planted_fault(
     name = "no-compaction",
     programs = {"replay": {"deps": ["//models/runner:replay_main"]}},
-    source = "//src/collector:cycle/Evacuator.cc",
+    source = "//src/collector/cycle:Evacuator.cc",
 )
 
 memory_test(

@@ -114,7 +114,7 @@ void BlockMap::Identify() {
     Sight sight;
     TypeOf(model[block.id].type).Inspect(entity, sight);
     const Block* storage = Holding(sight.storage.bits & Memory::Detail::kAddressMask);
-    if (storage != nullptr && storage->state == BlockState::kMarker) {
+    if (storage != nullptr && storage->state == BlockState::kStub) {
       storage = Holding(storage->moved_to);
     }
     if (storage != nullptr && !claimed_[model[block.id].storage]) {

@@ -33,7 +33,7 @@ class Snapshotter {
     for (Id id = 1; id <= model_.LastId(); ++id) AddObject(id);
     for (const auto& [header, block] : blocks_.Blocks()) {
       const Block* holder =
-          block.state == BlockState::kMarker ? blocks_.Holding(block.moved_to) : &block;
+          block.state == BlockState::kStub ? blocks_.Holding(block.moved_to) : &block;
       snapshot_.blocks[static_cast<int64_t>(block.pool << 16 | block.offset)] = {
           block.pool, block.offset, block.size, StateOf(block),
           holder != nullptr ? holder->id : kNull};
@@ -72,7 +72,7 @@ class Snapshotter {
   }
 
   [[nodiscard]] std::string_view StateOf(const Block& block) const {
-    if (block.state == BlockState::kMarker) return "marker";
+    if (block.state == BlockState::kStub) return "marker";
     if (block.state == BlockState::kFree) return "free";
     if (block.state != BlockState::kLive) return "dead";
     if (block.just_moved) return "moved";
@@ -150,7 +150,7 @@ class Snapshotter {
   [[nodiscard]] GraphEdge Follow(int64_t slot, const StoredPointer& pointer) const {
     if (pointer.reads_null) return {slot, kNowhere};
     const Block* block = blocks_.Holding(pointer.bits & Memory::Detail::kAddressMask);
-    const bool stale = block != nullptr && block->state == BlockState::kMarker;
+    const bool stale = block != nullptr && block->state == BlockState::kStub;
     if (stale) block = blocks_.Holding(block->moved_to);
     if (block == nullptr || block->state == BlockState::kFree)
       return {slot, kNoObject, "freed memory"};

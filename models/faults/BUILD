@@ -48,7 +48,7 @@ planted_fault(
             "visibility": ["//models/minimizer:__pkg__"],
         },
     },
-    source = "//src/collector:cycle/Evacuator.cc",
+    source = "//src/collector/cycle:Evacuator.cc",
 )
 
 planted_fault(
@@ -57,7 +57,7 @@ planted_fault(
         "deps": ["//properties/handshake:main"],
         "visibility": ["//properties/handshake:__pkg__"],
     }},
-    source = "//src/collector:threads/Handshake.cc",
+    source = "//src/collector/threads:Handshake.cc",
 )
 
 build_variant(

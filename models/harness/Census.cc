@@ -86,7 +86,7 @@ void CheckPoison(World& world) {
   for (Id id = 1; id <= world.model.LastId(); ++id) {
     for (const Address address : {world.trails[id].address, world.trails[id].former_address}) {
       const Memory::BlockInfo block = world.inspector.Describe(address);
-      const bool vacant = block.state == BlockState::kFree || block.state == BlockState::kMarker ||
+      const bool vacant = block.state == BlockState::kFree || block.state == BlockState::kStub ||
                           (block.state == BlockState::kFailed && !block.is_array);
       if (vacant && address >= block.payload && IsOpenToReads(address)) {
         world.Fail(Oracle::kDangling, "a place that {} has left is not poisoned", world.Name(id));

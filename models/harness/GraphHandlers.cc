@@ -26,9 +26,9 @@ uint64_t Spell(World& world, Pattern pattern, Id of, uint64_t value) {
       return value;
     case Pattern::kSignature:
       return kSignature | (value & ~Memory::Detail::kMagicSignatureMask);
-    case Pattern::kMarker: {
+    case Pattern::kStub: {
       const Memory::BlockInfo old = world.inspector.Describe(trail.former_address);
-      return old.state == Memory::BlockState::kMarker ? old.header : kSignature | trail.address;
+      return old.state == Memory::BlockState::kStub ? old.header : kSignature | trail.address;
     }
     case Pattern::kHeader:
       return world.inspector.Describe(trail.address).header;

@@ -35,7 +35,7 @@ void ForEachKnot(Knot& knot, const Visit& visit) {
 // The worklist grows by segments, shrinks, and takes up its spare ones again.
 void PlayWide(World& world, size_t size, size_t scale) {
   size *= scale;
-  const size_t slots = Memory::Inspector::SlotsInUse();
+  const size_t slots = Memory::Inspector::ChunksInUse();
   Scene scene(world, {.scale = scale});
   RootPtr<Bag> bag = BagOfPairs(size);
   scene.Cycle(MovePolicy::kAll);
@@ -45,7 +45,7 @@ void PlayWide(World& world, size_t size, size_t scale) {
   bag->beads.clear();
   scene.Collect();
   // The bag's pool, and its root's segment.
-  scene.RequireThrift(Memory::Inspector::SlotsInUse() <= slots + 2, Oracle::kAccounting,
+  scene.RequireThrift(Memory::Inspector::ChunksInUse() <= slots + 2, Oracle::kAccounting,
                       "slots are still taken that nothing needs");
 }
 

@@ -72,7 +72,7 @@ class Walk {
     }
     const Address address = local.raw != nullptr ? AddressOf(local.raw) : AddressOf(local.borrowed);
     const BlockInfo block = world_.inspector.Describe(address);
-    if (block.state == BlockState::kMarker) {
+    if (block.state == BlockState::kStub) {
       world_.Fail(Oracle::kStructure, "{} moved while the stack pointed into it", world_.Name(id));
     } else if (CheckBlock(block, id, origin)) {
       if (model_[id].is_storage && !Visited(id)) world_.Note(Event::kStorageOutlivedOwner);
@@ -96,7 +96,7 @@ class Walk {
     if (!Visited(id) || address != Target(id, pointer)) {
       if (!Locate(address, pointer, id, origin)) return;
     }
-    if ((Memory::Detail::FollowMarkers(pointer.bits) & kAddressMask) != Target(id, pointer)) {
+    if ((Memory::Detail::FollowStubs(pointer.bits) & kAddressMask) != Target(id, pointer)) {
       world_.Fail(Oracle::kSignature, "following the markers from {} does not end at {}",
                   Describe(origin), world_.Name(id));
     }
@@ -107,7 +107,7 @@ class Walk {
   bool Locate(Address address, const StoredPointer& pointer, Id id, const Origin& origin) {
     BlockInfo block = world_.inspector.Describe(address);
     const Address offset = address - block.payload;
-    if (block.state == BlockState::kMarker) {
+    if (block.state == BlockState::kStub) {
       if (rules_.forced_update && origin.holder != Holder::kLocal) {
         return world_.Fail(Oracle::kDangling, "{} still names the old place of {} after Collect",
                            Describe(origin), world_.Name(id));
@@ -193,13 +193,13 @@ class Walk {
     ++result_.moved;
     trail.former_address = trail.address;
     world_.Note(object.is_storage ? EventState(Event::kStorageMoved)
-                                  : MovedState(object.type, rules_.leaves_markers));
-    if (!rules_.leaves_markers) return true;
+                                  : MovedState(object.type, rules_.leaves_stubs));
+    if (!rules_.leaves_stubs) return true;
     const BlockInfo old = world_.inspector.Describe(trail.address);
-    if (rules_.may_free_markers && old.state != BlockState::kMarker) return true;
+    if (rules_.may_free_stubs && old.state != BlockState::kStub) return true;
     const bool signed_as_moved =
         (old.header & Memory::Detail::kMagicSignatureMask) == Memory::Detail::kMagicSignature;
-    return (old.state == BlockState::kMarker && signed_as_moved && old.moved_to == address) ||
+    return (old.state == BlockState::kStub && signed_as_moved && old.moved_to == address) ||
            world_.Fail(Oracle::kSignature, "{} moved, but its old place does not say where to",
                        world_.Name(id));
   }

@@ -9,10 +9,10 @@ namespace Models {
 
 // What the safe point just passed has promised.
 struct WalkRules {
-  bool forced_update = false;     // Only a local may name a marker.
-  bool leaves_markers = false;    // Whatever moved left a marker.
-  bool may_free_markers = false;  // Or none at all, if no pointer needs it.
-  Id must_move_up_to = kNull;     // Older objects moved, unless they have a reason to stay.
+  bool forced_update = false;   // Only a local may name a marker.
+  bool leaves_stubs = false;    // Whatever moved left a marker.
+  bool may_free_stubs = false;  // Or none at all, if no pointer needs it.
+  Id must_move_up_to = kNull;   // Older objects moved, unless they have a reason to stay.
 };
 
 struct WalkResult {

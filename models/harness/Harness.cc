@@ -16,7 +16,7 @@ Outcome RunProgram(const Program& program, const RunOptions& options) {
   size_t index = 0;
   running_operation.store(index, std::memory_order_relaxed);
   running_program.store(&program, std::memory_order_relaxed);
-  const size_t slots = Memory::Inspector::SlotsInUse();
+  const size_t slots = Memory::Inspector::ChunksInUse();
   Outcome outcome;
   {
     Executor executor(program.heap, options);
@@ -26,7 +26,7 @@ Outcome RunProgram(const Program& program, const RunOptions& options) {
     }
     outcome = executor.Finish();
   }
-  if (Memory::Inspector::SlotsInUse() != slots && !outcome.failure && !options.verifier_only) {
+  if (Memory::Inspector::ChunksInUse() != slots && !outcome.failure && !options.verifier_only) {
     outcome.failure = {Oracle::kAccounting, index, "the heap ended without returning its slots"};
   }
   running_program.store(nullptr, std::memory_order_relaxed);

@@ -105,7 +105,7 @@ TEST_F(OraclesTest, DanglingSeesAPointerThatWasNotUpdated) {
 TEST_F(OraclesTest, SignatureSeesAMoveThatLeftNoMarker) {
   Prepare("new r0 Node");
   Memory::Collect({.move_all = true});
-  WalkGraph(world, {.leaves_markers = true});
+  WalkGraph(world, {.leaves_stubs = true});
   ExpectFailure(Oracle::kSignature, "Node #1 moved, but its old place does not say where to");
 }
 

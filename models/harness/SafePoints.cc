@@ -200,7 +200,7 @@ void CollectInOnePause(World& world, MoveChoice move, StackChoice stack) {
     if (stack == StackChoice::kNone) world.locals[local].vague = world.stack[local] != 0;
   }
   if (world.Failed() || !exact) return;
-  if (const size_t markers = world.inspector.CountMarkers(); markers != 0) {
+  if (const size_t markers = world.inspector.CountStubs(); markers != 0) {
     world.Fail(Oracle::kSignature, "{} markers outlive an exact collection", markers);
   } else if (memory_to_spare && policy != MovePolicy::kNone && world.model.LastId() == last_id) {
     CheckFootprint(world, stats);
@@ -260,7 +260,7 @@ void RunSteps(World& world, MoveChoice move, size_t units) {
   SafePoint safe_point(world);
   StartCycleIfIdle(world, move);
   if (units != 0) Step(world, units);
-  safe_point.Finish({.leaves_markers = true}, IsIdle(world) ? 1 : 0);
+  safe_point.Finish({.leaves_stubs = true}, IsIdle(world) ? 1 : 0);
 }
 
 void RunUntil(World& world, MoveChoice move, Phase phase) {
@@ -274,7 +274,7 @@ void RunUntil(World& world, MoveChoice move, Phase phase) {
     world.Fail(Oracle::kProgress, "the {} phase does not end",
                kPhaseNames[static_cast<size_t>(before)]);
   }
-  safe_point.Finish({.leaves_markers = true}, IsIdle(world) ? 1 : 0);
+  safe_point.Finish({.leaves_stubs = true}, IsIdle(world) ? 1 : 0);
 }
 
 void StartYoungCycle(World& world) {
@@ -288,7 +288,7 @@ void StartYoungCycle(World& world) {
   } else if (!world.inspector.IsYoungCycle() && world.inspector.FailedAllocations() == 0) {
     world.Fail(Oracle::kProgress, "a full cycle starts in place of a young one");
   }
-  safe_point.Finish({.leaves_markers = true}, 0);
+  safe_point.Finish({.leaves_stubs = true}, 0);
 }
 
 void RunFrame(World& world, Budget budget) {
@@ -306,7 +306,7 @@ void RunFrame(World& world, Budget budget) {
     if (world.options.stress.always_collect && !gave_up) {
       world.Fail(Oracle::kProgress, "Step did nothing, though a cycle is always due");
     }
-    safe_point.Finish({.leaves_markers = true}, 0);
+    safe_point.Finish({.leaves_stubs = true}, 0);
     return;
   }
   if (was_idle) world.model.Age();
@@ -316,7 +316,7 @@ void RunFrame(World& world, Budget budget) {
     world.Fail(Oracle::kProgress, "Step() left its cycle unfinished");
   }
   const bool ended = IsIdle(world);
-  safe_point.Finish({.leaves_markers = true, .may_free_markers = ended && IsWaived(Cost::kMarkers)},
+  safe_point.Finish({.leaves_stubs = true, .may_free_stubs = ended && IsWaived(Cost::kMarkers)},
                     ended ? 1 : 0);
 }
 

@@ -85,7 +85,7 @@ inline constexpr Words kJunkNames = {"value", "near", "stale", "tagged"};
 enum class Region : uint8_t { kFirst, kPayload, kPadding };
 inline constexpr Words kRegionNames = {"first", "payload", "padding"};
 
-enum class Pattern : uint8_t { kValue, kSignature, kMarker, kHeader, kAddress };
+enum class Pattern : uint8_t { kValue, kSignature, kStub, kHeader, kAddress };
 inline constexpr Words kPatternNames = {"value", "signature", "marker", "header", "address"};
 
 enum class Route : uint8_t { kThis, kDown, kAcross, kStatic };

@@ -12,7 +12,7 @@ memory_library(
     hdrs = ["Search.h"],
     implementation_deps = [
         "//models/scheduler:crew",
-        "//src/collector:headers",
+        "//src/collector/threads",
         "//src/memory:inspector",
     ],
 )

@@ -16,39 +16,41 @@ using Detail::Word;
 
 // The first word of every block, and the only one that the collector owns.
 //
-//             63  62 61  60              20  19  18  17  16  15        0
-//   object   | 0 | open |      serial      | F | E | P | C | type index |
-//   gap      | 0 |   0  | next gap | size  |       0       |      0     |
+//             63  62   55  54  53  52 51  50       18  17  16  15        0
+//   object   | 0 |   tag  | 1 | F | holder |  serial  | D | E | type index |
+//   gap      | 0 |        0       | next gap | size |    0    |      0     |
 //
 //             63       57  56  55    44  43                              0
-//   marker   | signature | K |  size   |     new address of the block     |
+//   stub     | signature | K |  size   |     new address of the block     |
 //
-// open: one bit for even epochs and one for odd. Neither is closed. Both is for an old object with
-// no pointers, which never needs opening.
-// C: the colour of the last full cycle that scanned it. P: pinned. E: weak pointers have expired.
-// F: its constructor threw. K: the stack has named this marker.
+// tag: that of the epoch in which the object was made, and zero once it is destroyed.
+// holder: set in a holder until the program accesses it during a marking; see HolderRescan.h.
+// serial: its low 32 bits, and one more that says that the type's entry has the rest.
+// F: its constructor did not return. D: a dying dependent whose pointers have been rewritten.
+// E: weak pointers have expired. K: the stack has named this forwarding stub.
 // Sizes and addresses are in granules. The signature's top bit is set and no other header's is,
-// so a marker cannot be mistaken whatever the other fields hold.
+// so a stub cannot be mistaken whatever the other fields hold.
 class Accessor {
  public:
-  static constexpr Word kColour = Word{1} << 16;
-  static constexpr Word kPinned = Word{1} << 17;
-  static constexpr Word kExpired = Word{1} << 18;
-  static constexpr Word kFailed = Word{1} << 19;
+  static constexpr Word kExpired = Word{1} << 16;
+  static constexpr Word kRewritten = Word{1} << 17;
+  static constexpr Word kFailed = Detail::kFailedBit;
   static constexpr Word kMaxSerial = (Word{1} << 41) - 1;
-  static constexpr std::size_t kMaxMarkerSize = 0xFFF * kGranule;
+  static constexpr std::size_t kMaxStubSize = 0xFFF * kGranule;
 
   static constexpr Accessor Object(std::uint16_t type_index, Word flags) {
-    return Accessor(type_index | flags);
+    return Accessor(type_index | Detail::kObjectBit | flags);
   }
   // `next` is the offset in the pool of the next gap to allocate from, or zero.
   static constexpr Accessor Gap(std::size_t size, std::size_t next = 0) {
     return Accessor(size / kGranule << kGapSizeShift | next / kGranule << kNextGapShift);
   }
-  static constexpr Accessor Marker(Address new_block, std::size_t size) {
-    return Accessor(Detail::kMagicSignature | size / kGranule << kMarkerSizeShift |
+  static constexpr Accessor Stub(Address new_block, std::size_t size) {
+    return Accessor(Detail::kMagicSignature | size / kGranule << kStubSizeShift |
                     new_block / kGranule);
   }
+
+  static constexpr Accessor FromBits(Word bits) { return Accessor(bits); }
 
   static Accessor& At(Address block) { return *reinterpret_cast<Accessor*>(block); }
   static Accessor& OfPayload(const void* payload) {
@@ -60,14 +62,14 @@ class Accessor {
   [[nodiscard]] constexpr Word Bits() const {
     return std::is_constant_evaluated() ? bits_ : __atomic_load_n(&bits_, __ATOMIC_ACQUIRE);
   }
-  [[nodiscard]] constexpr bool IsMarker() const {
+  [[nodiscard]] constexpr bool IsStub() const {
     return (Bits() & Detail::kMagicSignatureMask) == Detail::kMagicSignature;
   }
-  [[nodiscard]] constexpr bool IsGap() const { return !IsMarker() && TypeIndex() == 0; }
-  [[nodiscard]] constexpr bool IsFailed() const { return !IsMarker() && Has(kFailed); }
+  [[nodiscard]] constexpr bool IsGap() const { return !IsStub() && TypeIndex() == 0; }
+  [[nodiscard]] constexpr bool IsFailed() const { return !IsStub() && Has(kFailed); }
   [[nodiscard]] constexpr bool IsObject() const {
     const Word bits = Bits();
-    return (bits & (Detail::kMarkerBit | kFailed)) == 0 && static_cast<std::uint16_t>(bits) != 0;
+    return (bits & (Detail::kStubBit | kFailed)) == 0 && static_cast<std::uint16_t>(bits) != 0;
   }
 
   [[nodiscard]] Address Begin() const { return reinterpret_cast<Address>(this); }
@@ -76,7 +78,7 @@ class Accessor {
   [[nodiscard]] std::size_t Size() const {
     const Word bits = Bits();
     const auto type_index = static_cast<std::uint16_t>(bits);
-    if ((bits & Detail::kMarkerBit) != 0) return MarkerSize();
+    if ((bits & Detail::kStubBit) != 0) return StubSize();
     if (type_index == 0) return GapSize();
     const ManagedType& type = TypeTable::At(type_index);
     if (!type.is_array) return type.fixed_size;
@@ -90,19 +92,26 @@ class Accessor {
   [[nodiscard]] const ManagedType& Type() const { return TypeTable::At(TypeIndex()); }
   [[nodiscard]] constexpr bool Has(Word flag) const { return (Bits() & flag) != 0; }
   void Set(Word flags) { __atomic_fetch_or(&bits_, flags, __ATOMIC_RELEASE); }
-  // Only while a cycle is marking, when every writer holds the heap's lock.
-  void Change(Word cleared, Word set) {
-    __atomic_store_n(&bits_, (Bits() & ~cleared) | set, __ATOMIC_RELEASE);
+  void Clear(Word flags) { __atomic_fetch_and(&bits_, ~flags, __ATOMIC_RELEASE); }
+  // Only for a dying object, which no other thread can name.
+  void EraseTag() { __atomic_store_n(&bits_, Bits() & ~Detail::kTagMask, __ATOMIC_RELAXED); }
+  [[nodiscard]] constexpr Word Tag() const { return Detail::TagOf(Bits()); }
+
+  [[nodiscard]] Word Serial() const {
+    const Word bits = Bits();
+    const Word field = bits >> Detail::kSerialShift & (2 * Detail::kSerialsPerEra - 1);
+    if (field < Detail::kSerialsPerEra) return field;
+    const Word era = TypeTable::At(static_cast<std::uint16_t>(bits)).era;
+    return era * Detail::kSerialsPerEra + field % Detail::kSerialsPerEra;
   }
-  void Fail() {
-    Set(kFailed);
-    __atomic_fetch_and(&bits_, ~Detail::kOpenBits, __ATOMIC_RELEASE);
+  // Once only, under the heap's lock.
+  void SetSerial(Word serial) {
+    const auto era = static_cast<std::uint16_t>(serial / Detail::kSerialsPerEra);
+    if (era == 0) return Set(serial << Detail::kSerialShift);
+    const Word field = Detail::kSerialsPerEra | serial % Detail::kSerialsPerEra;
+    const Word new_index = TypeIndex() ^ TypeTable::IndexInEra(TypeIndex(), era);
+    __atomic_fetch_xor(&bits_, field << Detail::kSerialShift | new_index, __ATOMIC_RELEASE);
   }
-  [[nodiscard]] constexpr Word Colour() const { return Bits() & kColour; }
-  [[nodiscard]] constexpr Word Serial() const {
-    return Bits() >> Detail::kSerialShift & kMaxSerial;
-  }
-  void SetSerial(Word serial) { Set(serial << Detail::kSerialShift); }
 
   // An object is treated as an array of one.
   [[nodiscard]] Detail::ArrayPrefix& Array() const {
@@ -127,32 +136,32 @@ class Accessor {
     return (Bits() >> kNextGapShift) * kGranule;
   }
 
-  // For a marker.
-  [[nodiscard]] constexpr std::size_t MarkerSize() const {
-    return (Bits() >> kMarkerSizeShift & 0xFFF) * kGranule;
+  // For a stub.
+  [[nodiscard]] constexpr std::size_t StubSize() const {
+    return (Bits() >> kStubSizeShift & 0xFFF) * kGranule;
   }
   [[nodiscard]] constexpr Address NewBlock() const {
-    return (Bits() & ((Word{1} << kMarkerSizeShift) - 1)) * kGranule;
+    return (Bits() & ((Word{1} << kStubSizeShift) - 1)) * kGranule;
   }
   [[nodiscard]] constexpr bool IsKept() const { return Has(kKept); }
   constexpr void Keep() { bits_ |= kKept; }
-  // Also shortens the chain, so that the markers between can go.
+  // Also shortens the chain, so that the stubs between can go.
   void Keep(const Accessor& object) {
-    *this = Marker(object.Begin(), MarkerSize());
+    *this = Stub(object.Begin(), StubSize());
     Keep();
   }
 
-  // This block, or the one at the end of its chain of markers.
+  // This block, or the one at the end of its chain of stubs.
   Accessor& Current() {
     Accessor* block = this;
-    while (block->IsMarker()) block = &At(block->NewBlock());
+    while (block->IsStub()) block = &At(block->NewBlock());
     return *block;
   }
 
  private:
   static constexpr int kGapSizeShift = 20;
   static constexpr int kNextGapShift = 36;
-  static constexpr int kMarkerSizeShift = 44;
+  static constexpr int kStubSizeShift = 44;
   static constexpr Word kKept = Word{1} << 56;
 
   constexpr explicit Accessor(Word bits) : bits_(bits) {}
@@ -163,20 +172,22 @@ class Accessor {
 static_assert(sizeof(Accessor) == kHeaderSize);
 
 // Every field only ever sets bits, so the fullest header of each kind bounds all the others.
-static_assert((Detail::kMagicSignature & Detail::kMarkerBit) != 0);
-static_assert((Detail::kMagicSignature & Detail::kOpenBits) == 0);
-static_assert((Accessor::kMaxSerial << Detail::kSerialShift & Detail::kOpenBits) == 0);
-static_assert(!Accessor::Object(0xFFFF, Accessor::kColour | Accessor::kPinned | Accessor::kExpired |
-                                            Accessor::kFailed | Detail::kOpenBits |
-                                            Accessor::kMaxSerial << Detail::kSerialShift)
-                   .Has(Detail::kMarkerBit));
-static_assert(!Accessor::Gap(0xFFFF * kGranule, 0xFFFF * kGranule)
-                   .Has(Detail::kMarkerBit | Detail::kOpenBits));
+static_assert((Detail::kMagicSignature & Detail::kStubBit) != 0);
+static_assert(2 * Detail::kSerialsPerEra << Detail::kSerialShift == Detail::kUntouchedBit);
+static_assert(!Accessor::Object(0xFFFF,
+                                Accessor::kExpired | Accessor::kRewritten | Accessor::kFailed |
+                                    Detail::kHolderBits | Detail::kTagMask |
+                                    (2 * Detail::kSerialsPerEra - 1) << Detail::kSerialShift)
+                   .Has(Detail::kStubBit));
+static_assert(!Accessor::Gap(0xFFFF * kGranule, 0xFFFF * kGranule).Has(Detail::kAccessBits));
+// A pointer's offset is zero on the fast path, so these are compared with zeros.
+static_assert(((Detail::kHolderBits | Detail::kFailedBit | Detail::kObjectBit) &
+               ~Detail::kOffsetMask) == 0);
 static_assert([] {
-  Accessor fullest = Accessor::Marker((Address{1} << 47) - kGranule, Accessor::kMaxMarkerSize);
+  Accessor fullest = Accessor::Stub((Address{1} << 47) - kGranule, Accessor::kMaxStubSize);
   const bool kept_by_accident = fullest.IsKept();
   fullest.Keep();
-  return fullest.IsMarker() && !kept_by_accident;
+  return fullest.IsStub() && !kept_by_accident;
 }());
 
 }  // namespace Memory::Internal

@@ -16,7 +16,7 @@ constexpr Word kFlags[] = {Accessor::kColour, Accessor::kPinned, Accessor::kExpi
                            Accessor::kFailed};
 
 // Inline code tests one bit, and the collector the whole signature. They must agree.
-bool ReadsAsMoved(Accessor header) { return header.Has(Detail::kMarkerBit) || header.IsMarker(); }
+bool ReadsAsMoved(Accessor header) { return header.Has(Detail::kStubBit) || header.IsStub(); }
 
 TEST(AccessorTest, NoObjectOfAnyTypeAndFlagsReadsAsMovedOrFree) {
   for (Word index = 1; index <= 0xFFFF; ++index) {
@@ -64,11 +64,11 @@ TEST(AccessorTest, AGapReadsOnlyAsAGap) {
 TEST(AccessorTest, AMarkerReadsOnlyAsAMarker) {
   EXPECT_TRUE(rc::check([] {
     const Address address = Pick(0, (Word{1} << 47) / kGranule - 1) * kGranule;
-    const Word size = Pick(2, Accessor::kMaxMarkerSize / kGranule) * kGranule;
+    const Word size = Pick(2, Accessor::kMaxStubSize / kGranule) * kGranule;
     const bool kept = Pick(0, 1) != 0;
-    Accessor header = Accessor::Marker(address, size);
+    Accessor header = Accessor::Stub(address, size);
     if (kept) header.Keep();
-    RC_ASSERT(header.IsMarker() && header.Has(Detail::kMarkerBit));
+    RC_ASSERT(header.IsStub() && header.Has(Detail::kStubBit));
     RC_ASSERT(!header.IsGap() && !header.IsObject() && !header.IsFailed());
     RC_ASSERT(!header.Has(Detail::kOpenBits));
     RC_ASSERT(header.NewBlock() == address && header.Size() == size && header.IsKept() == kept);

@@ -1,6 +1,8 @@
 load("//tools:defs.bzl", "memory_library", "memory_test")
 load("//tools:variant.bzl", "variant_test")
 
+package(features = ["thread_safety"])
+
 memory_library(
     name = "heap",
     srcs = glob(
@@ -9,8 +11,8 @@ memory_library(
     ),
     hdrs = glob(["*.h"]),
     strip_include_prefix = "/src",
-    visibility = ["//src/collector:__pkg__"],
-    deps = ["//src/memory:inspector_header"],
+    visibility = ["//src/collector:__subpackages__"],
+    deps = ["//src/memory:headers"],
 )
 
 filegroup(

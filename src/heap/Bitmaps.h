@@ -28,6 +28,10 @@ struct Bitmap {
     return (__atomic_load_n(&WordOf(block), __ATOMIC_ACQUIRE) & BitOf(block)) != 0;
   }
   static void Set(Address block) { Write(WordOf(block), WordOf(block) | BitOf(block)); }
+  // Where several threads may write at once.
+  static void SetShared(Address block) {
+    if (!Test(block)) __atomic_fetch_or(&WordOf(block), BitOf(block), __ATOMIC_RELAXED);
+  }
   static void Clear(Address block) { Write(WordOf(block), WordOf(block) & ~BitOf(block)); }
 
   // The words that cover [begin, end).
@@ -94,7 +98,25 @@ using Marks = Bitmap<BitTable::kMarks>;
 // Set at the header of each old block: one that a sweep has kept. A young cycle never frees it.
 using Tenure = Bitmap<BitTable::kTenure>;
 
-// Set at the header of each object in marking's backlog. All are clear outside marking.
+// Set at the header of each object in a Backlog.
 using Deferred = Bitmap<BitTable::kDeferred>;
+
+// Set at the header of each young block to which a pointer has been stored outside the heap and the
+// stack. That slot may be freed unseen, so its target is remembered in its place.
+using Remembered = Bitmap<BitTable::kRemembered>;
+
+// Set at the header of each block that must not move in this cycle. A sweep clears them.
+using Pinned = Bitmap<BitTable::kPinned>;
+
+inline void Remember(const Accessor& block) {
+  if (Remembered::Test(block.Begin())) return;
+  Remembered::SetShared(block.Begin());
+  Arena::ChunkOf(block.Begin()).has_remembered.store(true, std::memory_order_relaxed);
+}
+
+inline void Pin(const Accessor& block) {
+  Pinned::Set(block.Begin());
+  Arena::ChunkOf(block.Begin()).has_pins = true;
+}
 
 }  // namespace Memory::Internal

@@ -6,12 +6,12 @@
 namespace Memory::Internal {
 namespace {
 
-constexpr std::size_t kCellsPerSegment = (kSlotSize - sizeof(CellTable::Segment)) / sizeof(Cell);
+constexpr std::size_t kCellsPerSegment = (kChunkSize - sizeof(CellTable::Segment)) / sizeof(Cell);
 
 // Stands for the lock of a heap that has ended.
 constinit std::mutex orphans_mutex;
 
-Pool& SlotOf(const void* address) { return Arena::SlotOf(reinterpret_cast<Address>(address)); }
+Pool& ChunkOf(const void* address) { return Arena::ChunkOf(reinterpret_cast<Address>(address)); }
 
 }  // namespace
 
@@ -19,30 +19,31 @@ CellTable::~CellTable() {
   while (Segment* segment = all_.First()) {
     all_.Remove(*segment);
     segment->table = nullptr;
-    SlotOf(segment).owner.store(nullptr, std::memory_order_relaxed);
-    if (segment->in_use == 0) ReleaseSlot(*segment);
+    ChunkOf(segment).owner.store(nullptr, std::memory_order_relaxed);
+    if (segment->in_use == 0) ReleaseChunk(*segment);
   }
 }
 
 bool CellTable::IsFull(const Segment& segment) { return segment.in_use == kCellsPerSegment; }
 
-void CellTable::ReleaseSlot(Segment& segment) {
-  Arena::Release(SlotOf(&segment), 1, !segment.keep_pages);
+void CellTable::ReleaseChunk(Segment& segment) {
+  Arena::Release(ChunkOf(&segment), 1, !segment.keep_pages);
 }
 
 Cell* CellTable::Allocate() {
+  pools_.Lock().AssertExclusive();
   if (partly_used_.First() == nullptr) {
     Segment* fresh = idle_.First();
     if (fresh != nullptr) {
       idle_.Remove(*fresh);
     } else {
-      Pool* slot = pools_.Faults().Allows() ? Arena::Acquire(1, &pools_) : nullptr;
-      if (slot == nullptr) return nullptr;
-      slot->kind = PoolKind::kCells;
-      Unpoison(slot->begin, sizeof(Segment));
-      fresh = ::new (reinterpret_cast<void*>(slot->begin)) Segment{};
+      Pool* chunk = pools_.Faults().Allows() ? Arena::Acquire(1, &pools_) : nullptr;
+      if (chunk == nullptr) return nullptr;
+      chunk->kind = PoolKind::kCells;
+      Unpoison(chunk->begin, sizeof(Segment));
+      fresh = ::new (reinterpret_cast<void*>(chunk->begin)) Segment{};
       fresh->table = this;
-      fresh->keep_pages = pools_.GetTuning().keep_pages;
+      fresh->keep_pages = pools_.Settings().keep_pages;
       fresh->unused = fresh->First();
       all_.PushFront(*fresh);
     }
@@ -67,26 +68,17 @@ void CellTable::Release(Cell& cell) {
   CellTable* table = segment.table;
   std::unique_lock lock(orphans_mutex, std::defer_lock);
   if (table == nullptr) lock.lock();
+  if (table != nullptr) table->pools_.Lock().AssertExclusive();
+  MEMORY_ASSERT(segment.in_use != 0, "a cell was released twice");
   cell.Set(Detail::kDeadBit | reinterpret_cast<Word>(std::exchange(segment.free, &cell)));
   if (table != nullptr && IsFull(segment)) table->partly_used_.PushFront(segment);
   if (--segment.in_use != 0) return;
   if (table == nullptr) {
-    ReleaseSlot(segment);
+    ReleaseChunk(segment);
     return;
   }
   table->partly_used_.Remove(segment);
   table->idle_.PushFront(segment);
-}
-
-Cell* CellTable::Find(Address address) const {
-  if (!Arena::Contains(address) || address % sizeof(Cell) != 0) return nullptr;
-  const Pool& slot = Arena::SlotOf(address);
-  if (slot.owner.load(std::memory_order_relaxed) != &pools_ || slot.kind != PoolKind::kCells) {
-    return nullptr;
-  }
-  auto* cell = reinterpret_cast<Cell*>(address);
-  Segment& segment = SegmentOf(*cell);
-  return segment.table == this && segment.First() <= cell && cell < segment.unused ? cell : nullptr;
 }
 
 static_assert(sizeof(CellTable::Segment) % sizeof(Cell) == 0);
@@ -96,7 +88,7 @@ bool CellTable::ReleaseSpareSegment() {
   if (spare == nullptr) return false;
   idle_.Remove(*spare);
   all_.Remove(*spare);
-  ReleaseSlot(*spare);
+  ReleaseChunk(*spare);
   return true;
 }
 

@@ -23,7 +23,7 @@ inline const void* HolderOf([[maybe_unused]] const Cell& cell) {
 // its table. A free cell has no target, so walks need not tell it from a null one.
 class CellTable {
  public:
-  // The start of an arena slot; its cells follow.
+  // The start of an arena chunk; its cells follow.
   struct alignas(sizeof(Cell)) Segment {
     CellTable* table;  // Null once the heap has ended.
     Links<Segment> all;
@@ -53,13 +53,12 @@ class CellTable {
 
   Cell* Allocate();  // Null when memory has run out.
   void Assign(Cell& cell, Word bits) const {
+    pools_.Lock().AssertExclusive();
     cell.Set(bits);
-    SegmentOf(cell).assigned_in = pools_.Epoch();
+    SegmentOf(cell).assigned_in = pools_.GetEpoch().Number();
   }
   static void Release(Cell& cell);
   static CellTable* Of(const Cell& cell) { return SegmentOf(cell).table; }
-  // The cell that starts at `address` in one of this table's segments, or null.
-  [[nodiscard]] Cell* Find(Address address) const;
 
   [[nodiscard]] Cursor Begin(std::uint64_t since = 0) const {
     return {all_.First(), nullptr, since};
@@ -82,10 +81,10 @@ class CellTable {
   using SomeSegments = List<Segment, &Segment::with_room>;
 
   static Segment& SegmentOf(const Cell& cell) {
-    return *reinterpret_cast<Segment*>(reinterpret_cast<Address>(&cell) & ~(kSlotSize - 1));
+    return *reinterpret_cast<Segment*>(reinterpret_cast<Address>(&cell) & ~(kChunkSize - 1));
   }
   static bool IsFull(const Segment& segment);
-  static void ReleaseSlot(Segment& segment);
+  static void ReleaseChunk(Segment& segment);
 
   PoolManager& pools_;
   const CellKind kind_;

@@ -8,15 +8,21 @@ namespace Memory::Internal {
 
 Pool* PoolManager::FindPool(Address address) const {
   if (!Arena::Contains(address) ||
-      Arena::SlotOf(address).owner.load(std::memory_order_relaxed) != this) {
+      Arena::ChunkOf(address).owner.load(std::memory_order_relaxed) != this) {
     return nullptr;
   }
   Pool& pool = Arena::PoolOf(address);
   return pool.HoldsBlocks() && pool.begin <= address && address < pool.end ? &pool : nullptr;
 }
 
-// A card holds the offset of the block that covers its first byte. Cards are filled when a lookup
-// first needs them, so allocation pays nothing for them.
+void IndexBlock(const Pool& pool, Address begin, Address end) {
+  for (Address at = Detail::RoundUp(begin, kIndexStride); at < end; at += kIndexStride) {
+    Arena::IndexEntryOf(at).store(static_cast<std::uint16_t>(begin - pool.begin),
+                                  std::memory_order_relaxed);
+  }
+}
+
+// The block index is filled when a lookup first needs it, so small allocations pay nothing for it.
 Accessor* PoolManager::FindBlock(Address address) {
   Pool* pool = FindPool(address);
   if (pool == nullptr) return nullptr;
@@ -34,15 +40,14 @@ Accessor* PoolManager::FindBlock(Address address) {
   Address at = pool->begin + pool->indexed;
   while (at <= address) {
     const Address end = Accessor::At(at).End();
-    for (Address card = Detail::RoundUp(at, kCardSize); card < end; card += kCardSize) {
-      Arena::CardOf(card) = static_cast<std::uint16_t>(at - pool->begin);
-    }
+    IndexBlock(*pool, at, end);
     at = end;
   }
   if (pool->user != nullptr && !in_flux) at = std::min(at, pool->user->cursor);
   pool->indexed = static_cast<std::uint32_t>(at - pool->begin);
 
-  Accessor* block = &Accessor::At(pool->begin + Arena::CardOf(address));
+  Accessor* block =
+      &Accessor::At(pool->begin + Arena::IndexEntryOf(address).load(std::memory_order_relaxed));
   while (block->End() <= address) block = &Accessor::At(block->End());
   return block;
 }

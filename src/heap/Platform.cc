@@ -5,16 +5,15 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 
-// Weak, so that a program built with LeakSanitizer is served by a library built without it.
+// Weak, since the program may have no LeakSanitizer, or an older C library.
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
 extern "C" {
 [[gnu::weak]] void __lsan_register_root_region(const void* begin, std::size_t size);
-[[gnu::weak]] void* __asan_get_current_fake_stack();
-[[gnu::weak]] void* __asan_addr_is_in_fake_stack(void* stack, void* address, void** begin,
-                                                 void** end);
+[[gnu::weak]] extern char __libc_single_threaded;
 }
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
@@ -23,21 +22,22 @@ namespace {
 
 void* At(Address address) { return reinterpret_cast<void*>(address); }
 
-StackBounds FindStackBounds() {
-  pthread_attr_t attributes;
-  if (pthread_getattr_np(pthread_self(), &attributes) != 0) {
-    Fatal({"the OS did not say where this thread's stack is."});
-  }
-  void* low = nullptr;
-  std::size_t size = 0;
-  pthread_attr_getstack(&attributes, &low, &size);
-  pthread_attr_destroy(&attributes);
-  return {reinterpret_cast<Address>(low), reinterpret_cast<Address>(low) + size};
-}
+void (*explain_fault)(Address address) = nullptr;
+struct sigaction earlier_fault_action;
 
-// The stack holds red zones and other threads' atomics, which the sanitizers would report.
-__attribute__((no_sanitize("address", "thread"))) std::uintptr_t ReadUnchecked(Address address) {
-  return *reinterpret_cast<const volatile std::uintptr_t*>(address);
+void OnFault(int number, siginfo_t* info, void* context) {
+  explain_fault(reinterpret_cast<Address>(info->si_addr));
+  const struct sigaction& earlier = earlier_fault_action;
+  if (earlier.sa_handler == SIG_DFL || earlier.sa_handler == SIG_IGN ||
+      (earlier.sa_flags & SA_RESETHAND) != 0) {
+    // The instruction will fault again. A signal that was sent must be sent again.
+    sigaction(number, &earlier, nullptr);
+    if (info->si_code <= 0) raise(number);
+  } else if ((earlier.sa_flags & SA_SIGINFO) != 0) {
+    earlier.sa_sigaction(number, info, context);
+  } else {
+    earlier.sa_handler(number);
+  }
 }
 
 }  // namespace
@@ -58,31 +58,24 @@ void Populate(Address begin, std::size_t size) { madvise(At(begin), size, MADV_P
 
 void Discard(Address begin, std::size_t size) { madvise(At(begin), size, MADV_DONTNEED); }
 
+bool Decommit(Address begin, std::size_t size) {
+  Discard(begin, size);
+  return mprotect(At(begin), size, PROT_NONE) == 0;
+}
+
+void WatchForFaults(void (*explain)(Address address)) {
+  [[maybe_unused]] static const bool kInstalled = [explain] {
+    explain_fault = explain;
+    struct sigaction action = {};
+    action.sa_sigaction = OnFault;
+    action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
+    return sigaction(SIGSEGV, &action, &earlier_fault_action) == 0;
+  }();
+}
+
 void RegisterWithLeakChecker(Address begin, std::size_t size) {
   if (__lsan_register_root_region != nullptr) __lsan_register_root_region(At(begin), size);
 }
-
-// Pushes the callee-saved registers, and a zero that aligns the stack. It changes none of them.
-asm(R"(
-  .pushsection .text
-  .globl memory_call_with_registers_on_stack
-  .type memory_call_with_registers_on_stack, @function
-memory_call_with_registers_on_stack:
-  .cfi_startproc
-  .irp saved, %rbp, %rbx, %r12, %r13, %r14, %r15, $0
-  pushq \saved
-  .cfi_adjust_cfa_offset 8
-  .endr
-  movq %rdx, %rax
-  movq %rsp, %rdx
-  callq *%rax
-  addq $56, %rsp
-  .cfi_adjust_cfa_offset -56
-  retq
-  .cfi_endproc
-  .size memory_call_with_registers_on_stack, . - memory_call_with_registers_on_stack
-  .popsection
-)");
 
 void BackOff(unsigned tries) {
   if (tries < kTriesBeforeSleeping / 2) {
@@ -116,34 +109,10 @@ void AtThreadExit(void (*action)()) {
   pthread_setspecific(kKey, reinterpret_cast<void*>(action));
 }
 
-StackBounds ThreadStackBounds() {
-  static constinit thread_local StackBounds bounds;
-  if (bounds.high == 0) bounds = FindStackBounds();
-  return bounds;
-}
-
 int ProcessId() { return getpid(); }
 int ThreadId() { return gettid(); }
 
-LiveStack::LiveStack(StackBounds in_use)
-    : in_use_(in_use),
-      fake_stack_(__asan_get_current_fake_stack != nullptr ? __asan_get_current_fake_stack()
-                                                           : nullptr) {}
-
-void LiveStack::ForEachWord(Callback<std::uintptr_t> visit) const {
-  for (Address at = in_use_.low; at < in_use_.high; at += sizeof(std::uintptr_t)) {
-    const std::uintptr_t word = ReadUnchecked(at);
-    visit(word);
-    void* begin = nullptr;
-    void* end = nullptr;
-    if (fake_stack_ != nullptr &&
-        __asan_addr_is_in_fake_stack(fake_stack_, At(word), &begin, &end) != nullptr) {
-      for (auto local = reinterpret_cast<Address>(begin); At(local) < end; local += sizeof(word)) {
-        visit(ReadUnchecked(local));
-      }
-    }
-  }
-}
+bool IsOnlyThread() { return &__libc_single_threaded != nullptr && __libc_single_threaded != 0; }
 
 void Warn(std::initializer_list<std::string_view> pieces) {
   flockfile(stderr);

@@ -20,6 +20,13 @@ using Address = std::uintptr_t;
 inline constexpr std::size_t kPageSize = 4096;
 inline constexpr std::size_t kCacheLine = 64;
 
+struct AddressRange {
+  Address low = 0;
+  Address high = 0;
+
+  [[nodiscard]] bool Contains(Address address) const { return low <= address && address < high; }
+};
+
 // Address space with no memory behind it. Zero when the OS refuses.
 Address Reserve(std::size_t size);
 void Unreserve(Address begin, std::size_t size);
@@ -27,8 +34,20 @@ void Unreserve(Address begin, std::size_t size);
 [[nodiscard]] bool Commit(Address begin, std::size_t size);
 // Gives whole pages back to the OS. They stay usable, and read as zeros.
 void Discard(Address begin, std::size_t size);
+// Gives whole pages back, and makes them unusable until they are committed again.
+[[nodiscard]] bool Decommit(Address begin, std::size_t size);
 // Maps the pages in one call, which costs less than a fault for each. Only a hint.
 void Populate(Address begin, std::size_t size);
+
+// Calls `explain` with the address of each access that faults. If it returns, the fault is handled
+// as it would have been. Every call must name the same function.
+void WatchForFaults(void (*explain)(Address address));
+
+// For memory that may hold red zones or other threads' data, which the sanitizers would report.
+__attribute__((no_sanitize("address", "thread"))) inline std::uintptr_t ReadUnchecked(
+    Address address) {
+  return *reinterpret_cast<const volatile std::uintptr_t*>(address);
+}
 
 // Tells LeakSanitizer that pointers in the range are in use.
 void RegisterWithLeakChecker(Address begin, std::size_t size);
@@ -87,40 +106,10 @@ class ThreadName {
 // thread's return from main does not count. Every call must name the same action.
 void AtThreadExit(void (*action)());
 
-struct StackBounds {
-  Address low = 0;
-  Address high = 0;
-
-  [[nodiscard]] bool Contains(Address address) const { return low <= address && address < high; }
-};
-
-StackBounds ThreadStackBounds();
-
-// Spills the registers, and calls `body` with the lowest stack address that can hold the caller's
-// data. As a tail call it leaves no slot unwritten, where a stale pointer could keep garbage alive.
-using SpilledBody = void (*)(void* context, std::uint64_t argument, Address lowest);
-void CallWithRegistersOnStack(void* context, std::uint64_t argument,
-                              SpilledBody body) asm("memory_call_with_registers_on_stack");
-
-inline void WithRegistersOnStack(Callback<Address> body) {
-  CallWithRegistersOnStack(&body, 0, [](void* erased, std::uint64_t /*unused*/, Address lowest) {
-    (*static_cast<Callback<Address>*>(erased))(lowest);
-  });
-}
-
-// The part of a stack that is in use. Any thread may read it, even while its own thread runs.
-class LiveStack {
- public:
-  explicit LiveStack(StackBounds in_use);  // Of the running stack.
-  void ForEachWord(Callback<std::uintptr_t> visit) const;
-
- private:
-  StackBounds in_use_;
-  void* fake_stack_;  // AddressSanitizer may keep a function's locals there.
-};
-
 int ProcessId();
 int ThreadId();
+// False if the process has, or may have, another thread.
+bool IsOnlyThread();
 inline bool IsMainThread() { return ThreadId() == ProcessId(); }
 
 // Prints "Memory: " and the pieces as one line.

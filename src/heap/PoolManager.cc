@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <functional>
-#include <mutex>
 
+#include "heap/Cards.h"
 #include "heap/Regions.h"
 
 namespace Memory::Internal {
@@ -15,22 +15,43 @@ constexpr std::size_t kMostPoolsTried = 8;
 
 }  // namespace
 
-PoolManager::PoolManager(const Tuning& tuning, ICollector& owner)
-    : tuning_(tuning), owner_(owner), supply_(*this, tuning_, faults_) {
-  if (tuning.pool_bytes < 256 || tuning.pool_bytes > kSlotSize ||
-      tuning.pool_bytes % kGranule != 0) {
+PoolManager::PoolManager(const PoolSettings& settings, HeapLock& lock, const Epoch& epoch,
+                         ICollector& owner)
+    : settings_(settings),
+      lock_(lock),
+      epoch_(epoch),
+      owner_(owner),
+      supply_(*this, settings_, faults_) {
+  if (settings.pool_bytes < 256 || settings.pool_bytes > kChunkSize ||
+      settings.pool_bytes % kGranule != 0) {
     Fatal({"Tuning::pool_bytes must be a multiple of 8 from 256 to 65536."});
   }
 }
 
 Accessor& PoolManager::WriteHeader(Address at, std::uint16_t type_index,
                                    std::size_t capacity) const {
-  Accessor& block = Accessor::At(at) = Accessor::Object(type_index, colour_ | open_bit_);
-  if (TypeTable::At(type_index).is_array) block.Array() = {0, capacity};
+  const ManagedType& type = TypeTable::At(type_index);
+  const Word holder_bits = type.space.upkeep == Upkeep::kHolder ? Detail::kHolderBits : 0;
+  Accessor& block = Accessor::At(at) = Accessor::Object(type_index, epoch_.Tag() | holder_bits);
+  if (type.is_array) block.Array() = {0, capacity};
   return block;
 }
 
 Accessor* PoolManager::Allocate(std::uint16_t type_index, std::size_t capacity) {
+  Region& region = Detail::thread_state.regions[TypeTable::At(type_index).space.Index()];
+  MEMORY_ASSERT(region.limit == 0 || Owns(region), "this is not the thread's innermost heap");
+  return AllocateIn(region, type_index, capacity);
+}
+
+Accessor* PoolManager::AllocateWithoutRegion(std::uint16_t type_index, std::size_t capacity) {
+  Region region;
+  Accessor* block = AllocateIn(region, type_index, capacity);
+  const HeapGuard guard(lock_);
+  Retire(region);
+  return block;
+}
+
+Accessor* PoolManager::AllocateIn(Region& region, std::uint16_t type_index, std::size_t capacity) {
   const ManagedType& type = TypeTable::At(type_index);
   std::size_t element_bytes = 0;
   if (__builtin_mul_overflow(capacity, type.info->size, &element_bytes) ||
@@ -43,10 +64,9 @@ Accessor* PoolManager::Allocate(std::uint16_t type_index, std::size_t capacity) 
     return AllocateLarge(type_index, capacity, size);
   }
 
-  Region& region = Detail::thread_state.regions[IndexOf(type.space)];
   Address at = Bump(region, size, alignment);
   if (at == 0) {
-    const std::lock_guard lock(lock_);
+    const HeapGuard guard(lock_);
     at = BumpInNewPool(region, type.space, size, alignment);
     if (at == 0) return nullptr;
   }
@@ -57,15 +77,11 @@ Accessor* PoolManager::AllocateLarge(std::uint16_t type_index, std::size_t capac
                                      std::size_t size) {
   const ManagedType& type = TypeTable::At(type_index);
   const std::size_t padding = type.alignment - kGranule;
-  const std::lock_guard lock(lock_);
+  const HeapGuard guard(lock_);
   Pool* pool = supply_.TakeLarge(padding + size);
   if (pool == nullptr) return nullptr;
   pool->begin += padding;
   Adopt(*pool, PoolKind::kLarge, type.space);
-  if (type.is_array && type.trace != nullptr) {
-    // At least a granule, so that each slice has a bit of its own.
-    pool->slice_length = (std::max(tuning_.slice_bytes, kGranule) - 1) / type.info->size + 1;
-  }
   Unpoison(pool->begin, size);
   Poison(pool->end, Detail::RoundUp(pool->end, kPageSize) - pool->end);
   Account(*pool, {.objects = 1, .bytes = size}, {pool->begin, pool->end}, true);
@@ -73,33 +89,38 @@ Accessor* PoolManager::AllocateLarge(std::uint16_t type_index, std::size_t capac
 }
 
 Accessor* PoolManager::AllocateCopy(const Accessor& block, std::size_t size) {
+  lock_.AssertWorldStopped();
   const ManagedType& type = block.Type();
-  Region& region = copy_regions_[IndexOf(type.space)];
+  MEMORY_ASSERT(type.space.mobility != Mobility::kFixed, "a fixed object is being moved");
+  Region& region = copy_regions_[type.space.Index()];
   Address at = Bump(region, size, type.alignment);
   if (at == 0) at = BumpInNewPool(region, type.space, size, type.alignment);
   if (at == 0) return nullptr;
   Tenure::Set(at);
+  Cards::Carry(block.Begin(), at, size, epoch_.CardBit());
   Accessor& copy = Accessor::At(at) = block;
   if (type.is_array) copy.Array() = block.Array();
   return &copy;
 }
 
-void PoolManager::TurnIntoMarker(Accessor& block, std::size_t size, const Accessor& copy) {
-  for (Census* census : {&Arena::SlotOf(block.Begin()).census, &census_}) {
+void PoolManager::TurnIntoStub(Accessor& block, std::size_t size, const Accessor& copy) {
+  lock_.AssertWorldStopped();
+  MEMORY_ASSERT_SLOW(Tenure::Test(block.Begin()), "a young object is being moved");
+  for (Census* census : {&Arena::ChunkOf(block.Begin()).census, &census_}) {
     *census -= {.objects = 1, .bytes = size};
-    ++census->markers;
+    ++census->stubs;
   }
-  block = Accessor::Marker(copy.Begin(), size);
+  block = Accessor::Stub(copy.Begin(), size);
 }
 
 // The block stays until a marking has nulled any pointer that the constructor gave out.
 void PoolManager::Abandon(Accessor& block) {
   Flush();
-  for (Census* census : {&Arena::SlotOf(block.Begin()).census, &census_}) {
+  for (Census* census : {&Arena::ChunkOf(block.Begin()).census, &census_}) {
     *census -= {.objects = 1, .bytes = block.Size()};
     ++census->failed;
   }
-  block.Fail();
+  block.Set(Accessor::kFailed);
   const auto contents = reinterpret_cast<Address>(block.Element(0));
   Poison(contents, block.End() - contents);
 }
@@ -107,7 +128,7 @@ void PoolManager::Abandon(Accessor& block) {
 Address PoolManager::BumpInNewPool(Region& region, Space space, std::size_t size,
                                    std::size_t alignment) {
   for (;;) {
-    Pool* pool = ChoosePool(space, size + alignment - kGranule);
+    Pool* pool = ChoosePool(space, size + alignment - kGranule, !IsCopyRegion(&region));
     if (pool == nullptr) return 0;
     Retire(region);
     NoteYoung(*pool);
@@ -119,8 +140,8 @@ Address PoolManager::BumpInNewPool(Region& region, Space space, std::size_t size
   }
 }
 
-Pool* PoolManager::ChoosePool(Space space, std::size_t size) {
-  Vacancies& vacancies = vacancies_[IndexOf(space)];
+Pool* PoolManager::ChoosePool(Space space, std::size_t size, bool for_program) {
+  Vacancies& vacancies = vacancies_[space.Index()];
   const auto has_room = [&](const Pool& pool) { return pool.largest_gap >= size; };
   for (Queue<Pool>* queue : {&vacancies.begun, &vacancies.roomy}) {
     if (Pool* pool = queue->PopMatching(kMostPoolsTried, has_room)) return pool;
@@ -128,7 +149,8 @@ Pool* PoolManager::ChoosePool(Space space, std::size_t size) {
   if (Pool* pool = supply_.TakeSmall()) {
     Adopt(*pool, PoolKind::kSmall, space);
     WriteGap(pool->begin, pool->end);
-    pool->largest_gap = static_cast<std::uint32_t>(tuning_.pool_bytes);
+    if (for_program) Cards::DirtyAll(*pool, epoch_.CardBit());
+    pool->largest_gap = static_cast<std::uint32_t>(settings_.pool_bytes);
     return pool;
   }
   for (Queue<Pool>* queue : {&vacancies.begun, &vacancies.roomy, &vacancies.cramped}) {
@@ -142,25 +164,18 @@ void PoolManager::Adopt(Pool& pool, PoolKind kind, Space space) {
   pool.space = space;
   pool.census = {};
   pool.indexed = pool.first_gap = pool.largest_gap = 0;
-  pool.slice_length = 0;
-  pool.epoch = 0;
-  pool.opened_in.store(0, std::memory_order_relaxed);
-  pool.exposed.store(false, std::memory_order_relaxed);
+  pool.is_source = false;
+  pool.swept_in = 0;
+  pool.epoch.store(0, std::memory_order_relaxed);
   pools_.PushFront(pool);
+  if (space.upkeep == Upkeep::kHolder) holder_pools_.PushFront(pool);
   NoteYoung(pool);
 }
 
 void PoolManager::NoteYoung(Pool& pool) {
-  if (std::exchange(pool.epoch, epoch_) != epoch_) {
-    Arena::EpochHintOf(pool.begin) = static_cast<std::uint8_t>(epoch_);
-    pool.next_young = std::exchange(young_pools_, &pool);
-  }
-}
-
-void PoolManager::Condemn(Pool& pool) {
-  if (!young_ || pool.epoch + 1 >= epoch_) return;
-  pool.epoch = epoch_ - 1;
-  pool.next_young = std::exchange(condemned_, &pool);
+  if (pool.epoch.load(std::memory_order_relaxed) == epoch_.Number()) return;
+  pool.epoch.store(epoch_.Number(), std::memory_order_relaxed);
+  pool.next_young = std::exchange(young_pools_, &pool);
 }
 
 void PoolManager::Account(Pool& pool, Census added, BlockRun latest, bool by_program) {
@@ -168,7 +183,7 @@ void PoolManager::Account(Pool& pool, Census added, BlockRun latest, bool by_pro
   census_ += added;
   if (!by_program) return;
   log_.total_bytes += added.bytes;
-  if (HasDestructors(pool.space)) {
+  if (pool.space.HasDestructors()) {
     log_.owner_bytes += added.bytes;
     log_.runs[log_.run_count++ % log_.runs.size()] = latest;
   }
@@ -179,18 +194,13 @@ bool PoolManager::IsCopyRegion(const Region* region) const {
 }
 
 bool PoolManager::IsFilledByAnotherThread(const Pool& pool) const {
-  return pool.user != nullptr && pool.user != &Detail::thread_state.regions[IndexOf(pool.space)] &&
+  return pool.user != nullptr && pool.user != &Detail::thread_state.regions[pool.space.Index()] &&
          !IsCopyRegion(pool.user);
 }
 
 // A thread's regions are in its innermost heap, which may be another.
-template <class Visit>
-void PoolManager::ForEachOwnRegion(const Visit& visit) {
-  for (Region& region : Detail::thread_state.regions) {
-    if (region.limit != 0 && PoolOf(region).owner.load(std::memory_order_relaxed) == this) {
-      visit(region);
-    }
-  }
+bool PoolManager::Owns(const Region& region) const {
+  return region.limit != 0 && PoolOf(region).owner.load(std::memory_order_relaxed) == this;
 }
 
 void PoolManager::Flush(Region& region) {
@@ -203,7 +213,10 @@ void PoolManager::Flush(Region& region) {
 }
 
 void PoolManager::Flush() {
-  ForEachOwnRegion([&](Region& region) { Flush(region); });
+  lock_.AssertExclusive();
+  for (Region& region : Detail::thread_state.regions) {
+    if (region.objects != 0 && Owns(region)) Flush(region);
+  }
   for (Region& region : copy_regions_) Flush(region);
 }
 
@@ -212,41 +225,43 @@ void PoolManager::Retire(Region& region) {
   Flush(region);
   Pool& pool = PoolOf(region);
   const auto room = static_cast<std::uint32_t>(region.limit - region.cursor);
-  if (room >= std::max(kSmallestBlock, tuning_.pool_bytes / 256)) {
+  if (room >= std::max(kSmallestBlock, settings_.pool_bytes / 256)) {
     WriteGap(region.cursor, region.limit, pool.first_gap);
     pool.first_gap = static_cast<std::uint32_t>(region.cursor - pool.begin);
     pool.largest_gap = std::max(pool.largest_gap, room);
   }
-  if (pool.largest_gap != 0) vacancies_[IndexOf(pool.space)].begun.PushFront(pool);
+  if (pool.largest_gap != 0) vacancies_[pool.space.Index()].begun.PushFront(pool);
   pool.user = nullptr;
   region = {};
 }
 
 void PoolManager::RetireRegions() {
-  ForEachOwnRegion([&](Region& region) { Retire(region); });
+  lock_.AssertExclusive();
+  for (Region& region : Detail::thread_state.regions) {
+    if (Owns(region)) Retire(region);
+  }
 }
 
-void PoolManager::BeginMarking(bool young) {
+void PoolManager::Condemn() {
+  lock_.AssertWorldStopped();
+  MEMORY_ASSERT(epoch_.IsMarking(), "pools are condemned when marking begins");
   RetireRegions();
   for (Region& region : copy_regions_) Retire(region);
   for (Vacancies& vacancies : vacancies_) {
     vacancies.begun = {};
-    if (!young) vacancies = {};
+    if (!epoch_.IsYoung()) vacancies = {};
   }
-  condemned_ = young ? young_pools_ : pools_.First();
+  condemned_ = epoch_.IsYoung() ? young_pools_ : pools_.First();
   young_pools_ = nullptr;
-  ++epoch_;
-  open_bit_ ^= Detail::kOpenBits;
-  if (!young) colour_ ^= Accessor::kColour;
-  young_ = young;
-  marking_ = true;
 }
 
 void PoolManager::Offer(Pool& pool) {
-  if (pool.largest_gap == 0 || tuning_.quarantine) return;
+  lock_.AssertExclusive();
+  MEMORY_ASSERT(pool.swept_in == epoch_.Number(), "a pool was offered before its sweep");
+  if (pool.largest_gap == 0 || settings_.quarantine) return;
   // Each visit to a pool costs a sweep of all that is in it.
-  const bool roomy = pool.census.bytes <= tuning_.pool_bytes / 8 * 7;
-  Vacancies& vacancies = vacancies_[IndexOf(pool.space)];
+  const bool roomy = pool.census.bytes <= settings_.pool_bytes / 8 * 7;
+  Vacancies& vacancies = vacancies_[pool.space.Index()];
   (roomy ? vacancies.roomy : vacancies.cramped).PushBack(pool);
 }
 

@@ -66,10 +66,10 @@ TEST_F(PoolManagerTest, APayloadMaySpellAMarker) {
   const RootPtr moved = MakePtr<Leaf>();
   const std::uintptr_t old_place = PlaceOf(moved);
   StepWholeCycle();
-  const BlockInfo marker = inspector.Describe(old_place);
-  ASSERT_EQ(marker.state, BlockState::kMarker);
-  const RootPtr forgery = MakePtr<std::uint64_t>(marker.header);
-  Churn([&] { EXPECT_EQ(*forgery, marker.header); });
+  const BlockInfo stub = inspector.Describe(old_place);
+  ASSERT_EQ(stub.state, BlockState::kStub);
+  const RootPtr forgery = MakePtr<std::uint64_t>(stub.header);
+  Churn([&] { EXPECT_EQ(*forgery, stub.header); });
 }
 
 TEST_F(PoolManagerTest, NoDepthOfGraphOverflowsTheStack) {

@@ -8,7 +8,7 @@
 namespace Memory::Internal {
 
 // The region must have a pool.
-inline Pool& PoolOf(const Region& region) { return Arena::SlotOf(region.limit - 1); }
+inline Pool& PoolOf(const Region& region) { return Arena::ChunkOf(region.limit - 1); }
 
 // Ends the run of blocks that `region.start` began, and makes the pool walkable.
 inline void Seal(Region& region) {
@@ -55,6 +55,8 @@ inline Address Bump(Region& region, std::size_t size, std::size_t alignment) {
   ++region.objects;
   Unpoison(at, size);
   Detail::EraseResidue(at, size);
+  // A pointer with a far offset finds the block's start there.
+  if (size > Detail::kLargestNearBlock) IndexBlock(PoolOf(region), at, at + size);
   return at;
 }
 

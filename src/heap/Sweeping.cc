@@ -2,10 +2,23 @@
 
 #include <algorithm>
 
+#include "heap/Cards.h"
+#include "heap/OldPlaces.h"
 #include "heap/PoolManager.h"
-#include "heap/Slices.h"
 
 namespace Memory::Internal {
+namespace {
+
+void ClearPinnedAndRemembered(Pool& pool) {
+  const Address end = pool.kind == PoolKind::kLarge ? pool.begin + 1 : pool.end;
+  if (std::exchange(pool.has_pins, false)) Pinned::ClearWords(pool.begin, end);
+  if (pool.has_remembered.load(std::memory_order_relaxed)) {
+    pool.has_remembered.store(false, std::memory_order_relaxed);
+    Remembered::ClearWords(pool.begin, end);
+  }
+}
+
+}  // namespace
 
 // Moves a small pool's marks into its tenure bits, and gives their number.
 std::size_t PoolManager::PromoteSurvivors(const Pool& pool) const {
@@ -15,26 +28,28 @@ std::size_t PoolManager::PromoteSurvivors(const Pool& pool) const {
   for (std::size_t at = 0; at < marks.size(); ++at) any |= marks[at] | tenure[at];
   if (any == 0) return 0;
 
+  const bool young = epoch_.IsYoung();
   std::size_t count = 0;
   for (std::size_t at = 0; at < marks.size(); ++at) {
-    tenure[at] = std::exchange(marks[at], 0) | (young_ ? tenure[at] : 0);
-    count += CountBits(tenure[at]);
+    const std::uint64_t kept = std::exchange(marks[at], 0) | (young ? tenure[at] : 0);
+    __atomic_store_n(&tenure[at], kept, __ATOMIC_RELAXED);
+    count += CountBits(kept);
   }
   return count;
 }
 
 bool PoolManager::Sweep(Pool& pool) {
+  lock_.AssertExclusive();
+  MEMORY_ASSERT(!epoch_.IsMarking(), "a pool was swept during marking");
+  MEMORY_ASSERT(pool.user == nullptr, "a pool was swept while it was being filled");
+  CheckOldPlaces(pool);
+  ClearPinnedAndRemembered(pool);
+  pool.swept_in = epoch_.Number();
   std::size_t kept = 0;
   if (pool.kind == PoolKind::kLarge) {
     kept = CountSurvivors(pool);
-    const Slices slices(Accessor::At(pool.begin));
-    const Address bits_end = slices ? slices.Bit(slices.Capacity()) : pool.begin + 1;
-    Marks::ClearWords(pool.begin, bits_end);
-    if (kept != 0) {
-      Tenure::Set(pool.begin);
-    } else {
-      Tenure::ClearWords(pool.begin, bits_end);
-    }
+    Marks::Clear(pool.begin);
+    kept != 0 ? Tenure::Set(pool.begin) : Tenure::Clear(pool.begin);
   } else {
     kept = PromoteSurvivors(pool);
   }
@@ -42,6 +57,8 @@ bool PoolManager::Sweep(Pool& pool) {
   census_ -= pool.census;
   if (kept == 0) {
     pools_.Remove(pool);
+    if (pool.space.upkeep == Upkeep::kHolder) holder_pools_.Remove(pool);
+    Cards::Clear(pool, epoch_.CardBit() | epoch_.PreviousCardBit());
     supply_.GiveBack(pool);
     return false;
   }

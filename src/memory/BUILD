@@ -45,18 +45,33 @@ memory_library(
             "Build.h",
             "Inspector.h",
             "Memory.h",
+            "Tuning.h",
         ],
     ),
     strip_include_prefix = "/src",
+    visibility = [
+        "//src/collector:__subpackages__",
+        "//src/heap:__pkg__",
+    ],
     deps = ["//src/reflection"],
+)
+
+memory_library(
+    name = "tuning",
+    hdrs = ["Tuning.h"],
+    strip_include_prefix = "/src",
+    visibility = ["//src/collector/state:__pkg__"],
 )
 
 memory_library(
     name = "inspector_header",
     hdrs = ["Inspector.h"],
     strip_include_prefix = "/src",
-    visibility = ["//src/heap:__pkg__"],
-    deps = [":headers"],
+    visibility = ["//src/collector/runtime:__pkg__"],
+    deps = [
+        ":headers",
+        ":tuning",
+    ],
 )
 
 memory_library(

@@ -38,11 +38,12 @@ struct PointerAccess {
     return pointer.storage_.Peek();
   }
   template <class Pointer>
-  static Pointer Make(Slot slot) {
-    Pointer pointer;
-    StorageOf(pointer).Store(slot);
-    return pointer;
+  [[gnu::always_inline]] static Pointer Make(Slot slot) {
+    return Pointer(PointerAccess(), slot);
   }
+
+ private:
+  explicit PointerAccess() = default;
 };
 
 // From a Derived to its non-virtual Base. It is a constant, so any aligned address will do.
@@ -61,7 +62,7 @@ Slot ConvertSlot(Slot slot) {
     if constexpr (std::is_void_v<From> && !std::is_unbounded_array_v<To>) {
       slot = Refresh(slot);
       if (!HasTarget(slot.bits)) return slot;
-      distance = reinterpret_cast<Word>(OpenErased(slot.bits)) - (slot.bits & kAddressMask);
+      distance = reinterpret_cast<Word>(AccessErased(slot.bits)) - AddressOf(slot.bits);
     } else if constexpr (!std::is_base_of_v<To, From>) {
       distance = -DistanceToBase<To, From>();
     } else if constexpr (requires(To* base) { static_cast<From*>(base); }) {
@@ -70,9 +71,9 @@ Slot ConvertSlot(Slot slot) {
       slot = Refresh(slot);
       if (!HasTarget(slot.bits)) return slot;
       distance = reinterpret_cast<Word>(static_cast<To*>(AddressIn<From>(slot.bits))) -
-                 (slot.bits & kAddressMask);
+                 AddressOf(slot.bits);
     }
-    if (distance != 0) slot.bits = WithAddress(slot.bits, (slot.bits & kAddressMask) + distance);
+    if (distance != 0) slot.bits = ShiftSubobject(slot.bits, distance);
   }
   return slot;
 }
@@ -102,6 +103,18 @@ class BasePtr {
         Detail::PointerAccess::Load(other)));
   }
 
+  // As with shared_ptr, the source is left null, unless only a weak pointer is made from it.
+  template <class U, class From>
+    requires(From::kStrong == Storage::kStrong &&
+             (std::is_same_v<U, T> || std::is_convertible_v<U*, T*>))
+  BasePtr(BasePtr<U, From>&& other) : BasePtr(std::as_const(other)) {
+    other.Reset();
+  }
+
+  [[gnu::always_inline]] BasePtr(Detail::PointerAccess /*key*/, Detail::Slot slot) {
+    storage_.Store(slot);
+  }
+
   void Reset() { storage_.Store({}); }
 
   explicit operator bool() const {
@@ -112,53 +125,56 @@ class BasePtr {
     }
   }
 
-  // For an array this opens every element at once; [] and iterators open one.
+  // For an array, its first element.
   [[nodiscard]] element_type* Get() const
     requires(Storage::kStrong)
   {
     const Detail::Word bits = Bits();
     if constexpr (kArray) {
-      return Detail::ExposeElements<element_type>(bits);
+      return Detail::HasTarget(bits) ? Detail::ElementsOf<element_type>(Detail::AccessArray(bits))
+                                     : nullptr;
     } else if constexpr (std::is_void_v<T>) {
-      return Detail::OpenErased(bits);
+      return Detail::AccessErased(bits);
     } else {
-      return Detail::HasTarget(bits) ? reinterpret_cast<T*>(Detail::Open(bits)) : nullptr;
+      return Detail::HasTarget(bits) ? reinterpret_cast<T*>(Detail::Access(bits)) : nullptr;
     }
   }
 
-  element_type* operator->() const
+  Detail::Held<element_type> operator->() const
     requires(kObject)
   {
-    return kChecked || std::is_void_v<T> ? Get() : reinterpret_cast<T*>(Detail::Open(Bits()));
+    return Detail::Held<element_type>(Target());
   }
   std::add_lvalue_reference_t<element_type> operator*() const
     requires(kObject)
   {
-    return *operator->();
+    return *Target();
   }
 
   std::add_lvalue_reference_t<element_type> operator[](std::size_t index) const
     requires(kArray)
   {
-    Detail::ArrayPrefix* array = Array();
     if constexpr (kChecked) Detail::CheckIndex(index, size());
-    return *Detail::ElementAt<element_type>(array, index);
+    auto* array = reinterpret_cast<Detail::ArrayPrefix*>(Detail::Access(Bits()));
+    return Detail::ElementsOf<element_type>(array)[index];
   }
   [[nodiscard]] std::size_t size() const
     requires(kArray)
   {
-    const Detail::ArrayPrefix* array = Array();
+    const Detail::ArrayPrefix* array = Detail::AccessArray(Bits());
     return array != nullptr ? array->size : 0;
   }
   [[nodiscard]] auto begin() const
     requires(kArray)
   {
-    return Detail::ElementIterator<element_type>(Array(), 0);
+    return Detail::ElementIterator<element_type>(Get());
   }
   [[nodiscard]] auto end() const
     requires(kArray)
   {
-    return Detail::ElementIterator<element_type>(Array(), size());
+    Detail::ArrayPrefix* array = Detail::AccessArray(Bits());
+    return Detail::ElementIterator<element_type>(
+        array != nullptr ? Detail::ElementsOf<element_type>(array) + array->size : nullptr);
   }
 
   friend bool operator==(const BasePtr& pointer, std::nullptr_t) { return !pointer; }
@@ -166,10 +182,18 @@ class BasePtr {
  private:
   friend struct Detail::PointerAccess;
 
-  [[nodiscard]] Detail::Word Bits() const { return Detail::PointerAccess::Load(*this).bits; }
+  [[nodiscard]] Detail::Word Bits() const {
+    if constexpr (std::is_same_v<Storage, Detail::InlineStorage>) {
+      return Detail::PointerAccess::Peek(*this);
+    } else {
+      return storage_.Load().bits;
+    }
+  }
 
-  [[nodiscard]] Detail::ArrayPrefix* Array() const {
-    return reinterpret_cast<Detail::ArrayPrefix*>(Detail::Resolve(Bits()));
+  // Of a pointer that must not be null.
+  [[nodiscard]] element_type* Target() const {
+    return kChecked || std::is_void_v<T> ? Get()
+                                         : reinterpret_cast<element_type*>(Detail::Access(Bits()));
   }
 
   Storage storage_;

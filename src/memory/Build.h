@@ -20,6 +20,17 @@
 #define MEMORY_ASAN 0
 #endif
 
+#if defined(__SANITIZE_THREAD__)
+#define MEMORY_TSAN 1
+#elif defined(__has_feature)
+#if __has_feature(thread_sanitizer)
+#define MEMORY_TSAN 1
+#endif
+#endif
+#ifndef MEMORY_TSAN
+#define MEMORY_TSAN 0
+#endif
+
 namespace Memory {
 constexpr bool kChecked = MEMORY_CHECKED != 0;
 }  // namespace Memory

@@ -11,7 +11,8 @@ namespace Memory {
 template <class To, class From, class Storage>
   requires(Storage::kStrong)
 ObjectPtr<To> Cast(const BasePtr<From, Storage>& pointer) {
-  static_assert(std::is_const_v<To> || !std::is_const_v<From>, "Cast cannot remove const.");
+  static_assert(std::is_const_v<To> || !std::is_const_v<From>,
+                "Cast cannot remove const. Use ConstCast.");
   if constexpr (std::is_convertible_v<From*, To*>) {
     return pointer;
   } else {
@@ -29,6 +30,13 @@ ObjectPtr<To> StaticCast(const BasePtr<From, Storage>& pointer) {
           Detail::PointerAccess::Load(pointer)));
 }
 
+// The same object, with const added or taken away.
+template <class To, class From, class Storage>
+  requires(Storage::kStrong && requires(From* from) { const_cast<To*>(from); })
+ObjectPtr<To> ConstCast(const BasePtr<From, Storage>& pointer) {
+  return Detail::PointerAccess::Make<ObjectPtr<To>>(Detail::PointerAccess::Load(pointer));
+}
+
 // A pointer to `self` that keeps the managed object around it alive. Null if that object is
 // dying, or if `self` is not in the managed heap.
 template <class T>
@@ -36,16 +44,11 @@ ObjectPtr<T> PtrFromThis(T* self) {
   return Detail::PointerAccess::Make<ObjectPtr<T>>(Detail::PointerTo(self));
 }
 
-// A use of the pointer: a local holds its target at every safe point up to this line.
+// Holds the target at every safe point up to this line, for a borrow that reflection cannot see.
 template <class T, class Storage>
   requires(Storage::kStrong)
 void KeepAlive(const BasePtr<T, Storage>& pointer) {
-  const Storage& storage = Detail::PointerAccess::StorageOf(pointer);
-  if constexpr (requires { storage.GetCell(); }) {
-    asm volatile("" : : "r"(storage.GetCell()) : "memory");
-  } else {
-    asm volatile("" : : "r"(storage.Peek()) : "memory");
-  }
+  asm volatile("" : : "r"(Detail::PointerAccess::StorageOf(pointer).Peek()) : "memory");
 }
 
 inline void KeepAlive(const void* address) { asm volatile("" : : "r"(address) : "memory"); }

@@ -6,10 +6,14 @@
 #include <type_traits>
 
 #include "memory/Barrier.h"
-#include "reflection/Classify.h"
 
-// Access to a managed array. A large one is scanned in slices, so the barrier is per element.
+// The elements of a managed array or a Vector.
 namespace Memory::Detail {
+
+// Null for a pointer with no target.
+[[gnu::always_inline]] inline ArrayPrefix* AccessArray(Word bits) {
+  return HasTarget(bits) ? reinterpret_cast<ArrayPrefix*>(Access(bits)) : nullptr;
+}
 
 template <class T>
 T* ElementsOf(ArrayPrefix* array) {
@@ -21,94 +25,51 @@ inline void CheckIndex(std::size_t index, std::size_t size) {
     ReportBadIndex(index, size);
 }
 
-template <class T>
-T* ElementAt(ArrayPrefix* array, std::size_t index) {
-  if constexpr (Reflection::Detail::kHoldsPointers<T>) {
-    if (!IsOpen(reinterpret_cast<Word>(array))) [[unlikely]]
-      OpenElement(array, index);
-    return Materialise(ElementsOf<T>(array) + index);
-  } else {
-    return ElementsOf<T>(array) + index;
-  }
-}
-
-// Opens the elements in [first, end) until the next safe point, and gives element zero.
-template <class T>
-T* OpenElements(ArrayPrefix* array, std::size_t first, std::size_t end) {
-  if constexpr (Reflection::Detail::kHoldsPointers<T>) {
-    if (!IsOpen(reinterpret_cast<Word>(array))) [[unlikely]]
-      OpenRange(array, first, end);
-  }
-  return ElementsOf<T>(array);
-}
-
-template <class T>
-T* OpenElements(ArrayPrefix* array, std::size_t first = 0) {
-  return OpenElements<T>(array, first, array->size);
-}
-
-// A raw pointer that reaches every element, for as long as the stack or a pin holds it.
-template <class T>
-T* ExposeElements(Word bits) {
-  if (!HasTarget(bits)) return nullptr;
-  auto* array = reinterpret_cast<ArrayPrefix*>(Open(bits));
-  if constexpr (Reflection::Detail::kHoldsPointers<T>) {
-    constexpr std::size_t kMostOverhead = kHeaderSize + ElementsOffset(alignof(T)) + alignof(T);
-    const std::size_t most_bytes = kMostOverhead + RoundUp(array->capacity * sizeof(T), kGranule);
-    if (most_bytes > ThisThread().largest_small_block) NoteExposed(array);
-  }
-  return ElementsOf<T>(array);
-}
-
-// Random access but not contiguous, so that no algorithm can step round the barrier.
+// A plain pointer, in a class so that expressions such as `--v.end()` compile.
 template <class T>
 class ElementIterator {
  public:
+  using iterator_concept = std::contiguous_iterator_tag;
   using iterator_category = std::random_access_iterator_tag;
   using value_type = std::remove_cv_t<T>;
+  using element_type = T;
   using difference_type = std::ptrdiff_t;
   using pointer = T*;
   using reference = T&;
 
   ElementIterator() = default;
-  ElementIterator(ArrayPrefix* array, std::size_t index)
-      : array_(array), index_(static_cast<difference_type>(index)) {}
+  explicit ElementIterator(T* element) : element_(element) {}
   operator ElementIterator<const T>() const
     requires(!std::is_const_v<T>)
   {
-    return {array_, static_cast<std::size_t>(index_)};
+    return ElementIterator<const T>(element_);
   }
 
-  T* operator->() const { return ElementAt<T>(array_, static_cast<std::size_t>(index_)); }
-  T& operator*() const { return *operator->(); }
-  T& operator[](difference_type steps) const { return *(*this + steps); }
+  T* operator->() const { return element_; }
+  T& operator*() const { return *element_; }
+  T& operator[](difference_type steps) const { return element_[steps]; }
 
   ElementIterator& operator+=(difference_type steps) {
-    index_ += steps;
+    element_ += steps;
     return *this;
   }
   ElementIterator& operator-=(difference_type steps) { return *this += -steps; }
   ElementIterator& operator++() { return *this += 1; }
   ElementIterator& operator--() { return *this -= 1; }
-  ElementIterator operator++(int) { return ++*this - 1; }
-  ElementIterator operator--(int) { return --*this + 1; }
+  ElementIterator operator++(int) { return ElementIterator(element_++); }
+  ElementIterator operator--(int) { return ElementIterator(element_--); }
 
   friend ElementIterator operator+(ElementIterator at, difference_type n) { return at += n; }
   friend ElementIterator operator+(difference_type n, ElementIterator at) { return at += n; }
   friend ElementIterator operator-(ElementIterator at, difference_type n) { return at -= n; }
   friend difference_type operator-(ElementIterator left, ElementIterator right) {
-    return left.index_ - right.index_;
+    return left.element_ - right.element_;
   }
-  friend bool operator==(ElementIterator left, ElementIterator right) {
-    return left.index_ == right.index_;
-  }
-  friend std::strong_ordering operator<=>(ElementIterator left, ElementIterator right) {
-    return left.index_ <=> right.index_;
-  }
+  friend bool operator==(ElementIterator left, ElementIterator right) = default;
+  friend std::strong_ordering operator<=>(ElementIterator left, ElementIterator right) = default;
 
  private:
-  ArrayPrefix* array_ = nullptr;
-  difference_type index_ = 0;
+  T* element_ = nullptr;
 };
 
 }  // namespace Memory::Detail

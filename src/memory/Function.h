@@ -111,8 +111,10 @@ class Function<Result(Args...)> {
                   requires { callable == nullptr; }) {
       if (callable == nullptr) return;
     }
-    closure_ = Detail::PointerAccess::Make<ObjectPtr<std::byte>>(
-        Detail::PointerAccess::Load(MakePtr<Callable>(std::move(callable))));
+    Detail::PointerAccess::StorageOf(closure_).Store(
+        Detail::BuildObject<Callable, Detail::BlockKind::kClosure,
+                            std::is_trivially_move_constructible_v<Callable>>(
+            [&](void* place) { ::new (place) Callable(std::move(callable)); }));
   }
 
   Result operator()(Args... args) const {
@@ -137,11 +139,6 @@ class Function<Result(Args...)> {
 
   template <class Callable>
   static Result Call(void* closure, Args&&... args) {
-    // Padding may hold any residue, so only a closure that has none is examined.
-    if constexpr (kChecked && Reflection::Detail::kShape<Callable> == Reflection::Shape::kOpaque &&
-                  std::has_unique_object_representations_v<Callable>) {
-      Detail::CheckCaptures(closure, sizeof(Callable));
-    }
     return static_cast<Result>(
         Detail::Invoke(*static_cast<Callable*>(closure), std::forward<Args>(args)...));
   }
@@ -153,7 +150,6 @@ class Function<Result(Args...)> {
 template <class Signature>
 struct Reflection::Tracing<Function<Signature>> {
   static constexpr bool kManagedPointer = true;
-  static constexpr bool kMovable = true;
   static void Trace(Function<Signature>& function, Tracer& trace) { trace(function.closure_); }
 };
 

@@ -21,7 +21,7 @@ struct CollectOptions {
 // Modes that make a misuse show at once. MEMORY_STRESS in the environment turns them on too.
 struct Stress {
   bool move_all = false;        // "move": every cycle moves all that can move.
-  bool always_collect = false;  // "collect": a cycle is due at every step.
+  bool always_collect = false;  // "collect": a cycle is due at every safe point.
   bool smallest_steps = false;  // "step": a step with a budget does one unit of work.
   bool verify = false;          // "verify": verify the heap after every step and collection.
 };
@@ -58,6 +58,8 @@ struct TypeStats {
   std::size_t bytes = 0;
   std::size_t large_objects = 0;   // Too large to move, whatever the rule.
   Reflection::MoveRule move_rule;  // How it moves, or why it stays put.
+  // Its share of the free memory in pools that cannot be emptied, because their objects stay put.
+  std::size_t stranded_bytes = 0;
 };
 
 struct VerifyResult {

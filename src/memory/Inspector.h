@@ -2,58 +2,22 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <span>
 
 #include "memory/Function.h"
 #include "memory/ScopedHeap.h"
+#include "memory/Tuning.h"
 #include "memory/Vector.h"
 
 // Hooks for the test-bed. Programs that only use the collector need none of this.
 namespace Memory {
-
-// Takes the place of the OS and the clock in the handshake between threads, so that a test chooses
-// the interleaving. No lock is held in Yield or Wait.
-class Scheduler {
- public:
-  // The calling thread is about to take one indivisible step of the handshake, or to resume
-  // collecting beside other threads. Any other thread may run first.
-  virtual void Yield() = 0;
-  // The calling thread can do nothing until the next Notify. False says that its time ran out.
-  virtual bool Wait(bool may_time_out) = 0;
-  // Every waiting thread may look again. It must not switch threads.
-  virtual void Notify() = 0;
-
- protected:
-  ~Scheduler() = default;
-};
-
-// A tuned heap ignores MEMORY_STRESS and numbers its objects from one, so that runs repeat.
-struct Tuning {
-  std::size_t pool_bytes = 65536;  // A multiple of 8, from 256 to 65536.
-  std::size_t worklist_limit = std::numeric_limits<std::size_t>::max();
-  std::size_t slice_bytes = 256;  // Of a large array; a slice is at least one element.
-  bool quarantine = false;        // Never reuse a gap, and reuse a pool as late as possible.
-  bool keep_pages = false;        // Skip the system call that returns a pool's pages.
-  Scheduler* scheduler = nullptr;
-};
-
-enum class Phase : std::uint8_t { kIdle, kRoots, kMark, kWeak, kDestroy, kSweep, kMove, kRelease };
-
-// Which pools a cycle evacuates.
-enum class MovePolicy : std::uint8_t {
-  kNone,
-  kSparse,    // Under half full: what a busy program's steps use.
-  kThorough,  // Under seven eighths full: what Collect and an idle program's steps use.
-  kAll,
-};
 
 enum class BlockState : std::uint8_t {
   kOutside,  // Not in a pool of this heap.
   kFree,
   kLive,
   kDead,  // Found unreachable, and not yet swept.
-  kMarker,
+  kStub,
   kFailed,  // Its constructor threw.
 };
 
@@ -62,12 +26,12 @@ struct BlockInfo {
   std::uintptr_t payload = 0;  // Eight bytes past the header.
   std::size_t size = 0;        // Header included.
   std::uint64_t header = 0;
-  std::uintptr_t moved_to = 0;                 // A marker's object, at the end of any chain.
+  std::uintptr_t moved_to = 0;                 // A stub's object, at the end of any chain.
   const Reflection::TypeInfo* type = nullptr;  // The element's type, for an array.
   bool is_array = false;
   bool large = false;
-  bool pinned = false;
-  bool old = false;  // It has outlived a sweep, so only a full cycle can free it.
+  bool pinned = false;  // By a pin made since its last sweep, or for the moves of the last cycle.
+  bool old = false;     // It has outlived a sweep, so only a full cycle can free it.
 };
 
 class Inspector {
@@ -81,12 +45,14 @@ class Inspector {
   // Safe points that count work, not time. StartCycle does nothing in mid-cycle; StepWork does
   // nothing between cycles, and stops early at the end of a phase.
   void StartCycle(MovePolicy policy);
-  // The cycle is a full one if memory ran out for the list of opened objects.
   void StartYoungCycle();
   void StepWork(std::size_t units);
   void Collect(bool scan_stack, MovePolicy policy);
   [[nodiscard]] Phase GetPhase() const;
   [[nodiscard]] bool IsYoungCycle() const;  // The one under way, or else the last.
+  // Whether the latest young cycle kept every object that was stored in a container, because it had
+  // too many holders to trace.
+  [[nodiscard]] bool KeptRememberedTargets() const;
   [[nodiscard]] std::uint64_t WorkDone() const;
 
   // Fails the nth internal allocation from now (pool, cell table, worklist, scratch list), and
@@ -103,9 +69,9 @@ class Inspector {
 
   // The block that holds `address`, which may be any number.
   [[nodiscard]] BlockInfo Describe(std::uintptr_t address) const;
-  [[nodiscard]] std::size_t CountMarkers() const;
-  // The arena's slots that any heap holds, for pools, cells or worklists.
-  static std::size_t SlotsInUse();
+  [[nodiscard]] std::size_t CountStubs() const;
+  // The arena's chunks that any heap holds, for pools, cells or worklists.
+  static std::size_t ChunksInUse();
 
   // The stored bits: what the stack would hold for a local ObjectPtr.
   template <class T, class Storage>
@@ -113,7 +79,7 @@ class Inspector {
     return Detail::PointerAccess::StorageOf(pointer).Peek();
   }
 
-  // The target (an array's first element) past any markers, with no barrier and no check.
+  // The target (an array's first element) past any stubs, with no barrier and no check.
   template <class T, class Storage>
   static std::remove_extent_t<T>* Peek(const BasePtr<T, Storage>& pointer) {
     const Detail::Word bits = Word(pointer);
@@ -137,7 +103,7 @@ class Inspector {
  private:
   template <class T>
   static T* Follow(Detail::Word bits) {
-    return Detail::AddressIn<T>(Detail::FollowMarkers(bits));
+    return Detail::AddressIn<T>(Detail::FollowStubs(bits));
   }
 
   Internal::Collector& collector_;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "memory/ObjectPtr.h"
+#include "memory/PutOff.h"
 #include "reflection/GetTypeInfo.h"
 
 #if MEMORY_ASAN
@@ -26,54 +27,49 @@ consteval bool RefuseUnmanageable() {
   return true;
 }
 
-template <class T>
+template <class T, BlockKind kKind>
 [[gnu::always_inline]] inline void* Allocate(ThreadState& thread) {
+  static_assert(RefuseUnmanageable<T>());
   constexpr std::size_t kBlockSize = kHeaderSize + RoundUp(sizeof(T), kGranule);
-  if constexpr (alignof(T) <= kGranule) {
+  constexpr bool kIsHolder = Reflection::Detail::kIsHolder<T>;
+  if constexpr (alignof(T) <= kGranule && kBlockSize <= kLargestNearBlock) {
     const AllocationKey key =
-        Reflection::Detail::Described<T>::cache.object_key.load(std::memory_order_acquire);
+        Reflection::Detail::Described<T>::cache.keys[static_cast<int>(kKind)].load(
+            std::memory_order_acquire);
     Region& region = thread.regions[key >> kSpaceShift];
     const std::uintptr_t block = region.cursor;
     if (block + kBlockSize <= region.limit &&
-        (kBlockSize <= kAlwaysSmallBlock || kBlockSize <= thread.largest_small_block)) [[likely]] {
+        (kBlockSize <= kAlwaysSmallBlock || kBlockSize <= thread.largest_small_block) &&
+        (!kIsHolder || (thread.access_mask & kUnloggedBit) == 0)) [[likely]] {
       region.cursor = block + kBlockSize;
       ++region.objects;
 #if MEMORY_ASAN
       __asan_unpoison_memory_region(reinterpret_cast<void*>(block), kBlockSize);
 #endif
       EraseResidue(block, kBlockSize);
-      *reinterpret_cast<Word*>(block) = static_cast<std::uint16_t>(key) | thread.birth_bits;
+      *reinterpret_cast<Word*>(block) =
+          static_cast<std::uint16_t>(key) | thread.birth_bits | (kIsHolder ? kHolderBits : 0);
       if (block + kHeaderSize == 0) __builtin_unreachable();
       return reinterpret_cast<void*>(block + kHeaderSize);
     }
   }
-  void* payload = AllocateObject(Reflection::Detail::Described<T>::kInfo);
+  void* payload = AllocateObject(Reflection::Detail::Described<T>::kInfo, kKind);
   if (payload == nullptr) OutOfMemory();
   return payload;
 }
 
-// Gives the block back, destroying any array elements built so far, if a constructor throws.
-class Construction {
- public:
-  explicit Construction(void* payload, ThreadState& thread = ThisThread())
-      : no_safe_points_(thread), payload_(payload) {}
-  ~Construction() {
-    if (payload_ != nullptr) [[unlikely]]
-      AbandonBlock(payload_);
+// Allocates a T and calls `construct(place)`. A trivial constructor cannot reach a safe point.
+template <class T, BlockKind kKind, bool kTrivial, class Construct>
+[[gnu::always_inline]] inline Slot BuildObject(Construct construct) {
+  ThreadState& thread = ThisThread();
+  void* payload = Allocate<T, kKind>(thread);
+  if constexpr (kTrivial) {
+    construct(payload);
+  } else {
+    WithoutSafePoints(payload, construct);
   }
-  Construction(const Construction&) = delete;
-  Construction& operator=(const Construction&) = delete;
-
-  template <class T>
-  ObjectPtr<T> Finish() {
-    return PointerAccess::Make<ObjectPtr<T>>(
-        FreshSlot(reinterpret_cast<Word>(std::exchange(payload_, nullptr))));
-  }
-
- private:
-  NoSafePoints no_safe_points_;
-  void* payload_;
-};
+  return SlotOfNew(thread, payload);
+}
 
 // Calls `construct(place)` for each element up to `count`. If one throws, the size counts those
 // that need destroying. Otherwise the loop is left free to become a memset or a memcpy.
@@ -87,15 +83,16 @@ void ConstructElements(ArrayPrefix* array, std::size_t count, const Construct& c
   array->size = count;
 }
 
+// Fills an array that has just been allocated, or reports that it could not be.
 template <class T, class Construct>
-ObjectPtr<T[]> BuildArray(std::size_t capacity, std::size_t count, const Construct& construct) {
+Slot BuildArray(Slot array, std::size_t count, const Construct& construct) {
   using Plain = std::remove_cv_t<T>;
   static_assert(RefuseUnmanageable<Plain>());
-  ArrayPrefix* array = AllocateArray(Reflection::Detail::Described<Plain>::kInfo, capacity);
-  if (array == nullptr) OutOfMemory();
-  Construction construction(array);
-  ConstructElements<Plain>(array, count, construct);
-  return construction.Finish<T[]>();
+  if (array.bits == 0) OutOfMemory();
+  WithoutSafePoints(AddressIn<void>(array.bits), [&](void* prefix) {
+    ConstructElements<Plain>(static_cast<ArrayPrefix*>(prefix), count, construct);
+  });
+  return array;
 }
 
 }  // namespace Detail
@@ -105,19 +102,19 @@ template <class T, class... Args>
 [[nodiscard]] inline ObjectPtr<T> MakePtr(Args&&... args) {
   using Plain = std::remove_cv_t<T>;
   static_assert(!std::is_array_v<T>, "Use MakeArray<T>(size) for an array.");
-  static_assert(Detail::RefuseUnmanageable<Plain>());
-  Detail::ThreadState& thread = Detail::ThisThread();
-  void* payload = Detail::Allocate<Plain>(thread);
-  Detail::Construction construction(payload, thread);
-  ::new (payload) Plain(std::forward<Args>(args)...);
-  return construction.Finish<T>();
+  return Detail::PointerAccess::Make<ObjectPtr<T>>(
+      Detail::BuildObject<Plain, Detail::BlockKind::kObject,
+                          std::is_trivially_constructible_v<Plain, Args...>>(
+          [&](void* place) { ::new (place) Plain(std::forward<Args>(args)...); }));
 }
 
 // Allocates `size` value-initialised elements. Never a safe point.
 template <class T>
 [[nodiscard]] ObjectPtr<T[]> MakeArray(std::size_t size) {
-  return Detail::BuildArray<T>(size, size,
-                               [](void* place) { ::new (place) std::remove_cv_t<T>(); });
+  using Plain = std::remove_cv_t<T>;
+  return Detail::PointerAccess::Make<ObjectPtr<T[]>>(Detail::BuildArray<T>(
+      Detail::AllocateArray(Reflection::Detail::Described<Plain>::kInfo, size), size,
+      [](void* place) { ::new (place) Plain(); }));
 }
 
 }  // namespace Memory

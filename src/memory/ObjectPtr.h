@@ -20,6 +20,11 @@ ObjectPtr(const BasePtr<T, Storage>&) -> ObjectPtr<T>;
 
 namespace Detail {
 
+template <class T>
+inline constexpr bool kIsObjectPtr = false;
+template <class T>
+inline constexpr bool kIsObjectPtr<ObjectPtr<T>> = true;
+
 struct PointerHash {
   template <class T, class Storage>
   std::size_t operator()(const BasePtr<T, Storage>& pointer) const noexcept {
@@ -34,7 +39,6 @@ struct PointerHash {
 template <class T>
 struct Reflection::Tracing<ObjectPtr<T>> {
   static constexpr bool kManagedPointer = true;
-  static constexpr bool kMovable = true;
   static void Trace(ObjectPtr<T>& pointer, Tracer& tracer) {
     tracer.Visit(Memory::Detail::PointerAccess::StorageOf(pointer).slot);
   }

@@ -4,7 +4,7 @@
 set -euo pipefail
 
 compile=("$1" -std=c++20 -Wall -Wextra -Werror -fno-rtti -fno-exceptions "-I$PWD/src")
-library=("$PWD"/src/{reflection,heap,collector,collector/*}/*.cc)
+library=("$PWD"/src/{reflection,heap,collector/*}/*.cc)
 program=$PWD/src/memory/testing/Frugal.cc
 work=$(mktemp -d)
 trap 'rm -r "$work"' EXIT

@@ -14,6 +14,7 @@
 // Everything that inline code asks of the collector.
 namespace Memory::Detail {
 
+using Reflection::BlockKind;
 using Reflection::Slot;
 using Reflection::TypeInfo;
 
@@ -30,10 +31,17 @@ inline void EraseResidue([[maybe_unused]] std::uintptr_t block, [[maybe_unused]]
 #endif
 }
 
-// Allocation. These give the payload's address, or null when memory has run out.
-void* AllocateObject(const TypeInfo& type);
-ArrayPrefix* AllocateArray(const TypeInfo& element, std::size_t capacity);
-void AbandonBlock(void* payload) noexcept;  // Its constructor threw.
+// Allocation. These give null when memory has run out.
+void* AllocateObject(const TypeInfo& type, BlockKind kind);
+Slot AllocateArray(const TypeInfo& element, std::size_t capacity);
+// In the heap of the Vector at `vector`, whose storage pointer was `earlier` before this change.
+Slot AllocateStorage(const TypeInfo& element, std::size_t capacity, const void* vector,
+                     Word earlier);
+// Whether AllocateStorage would choose another heap than that of `storage`.
+bool IsInAnotherHeap(Word storage, const void* vector, Word earlier) noexcept;
+void AbandonBlock(void* payload) noexcept;  // Its constructor did not return.
+[[gnu::cold]] bool GrowPutOffCalls() noexcept;
+[[gnu::cold]] void AbandonCallsAbove(unsigned depth) noexcept;
 [[noreturn]] void CallOutOfMemoryHandler();
 
 #ifdef __cpp_exceptions
@@ -44,26 +52,24 @@ inline namespace WithoutExceptions {
 }  // namespace WithoutExceptions
 #endif
 
-// The barriers' slow paths. Each takes a pointer that has a target.
-[[gnu::cold]] Word FollowMarkers(Word bits) noexcept;
-[[gnu::cold]] Word ResolveArray(Word bits) noexcept;
-Word OpenObject(Word bits) noexcept;
-void OpenElement(ArrayPrefix* array, std::size_t index) noexcept;
-void OpenRange(ArrayPrefix* array, std::size_t first, std::size_t end) noexcept;
-void NoteExposed(ArrayPrefix* array) noexcept;  // A raw pointer to all its elements may be in use.
-[[gnu::cold]] void CheckSeen(const Slot& slot, std::string_view target_type) noexcept;
-
+// The barriers' slow paths.
+void RecordStore(Slot& slot) noexcept;
+Word AccessObject(Word bits) noexcept;
 // Get() of a pointer to void, null or not: an array's elements, or else the subobject.
-void* OpenErased(Word bits) noexcept;
+void* AccessErased(Word bits) noexcept;
 
-// Stops the program if a closure holds the address of a managed object that is no longer there.
-void CheckCaptures(const void* closure, std::size_t size) noexcept;
+// These take a pointer that has a target.
+[[gnu::cold]] Word FollowStubs(Word bits) noexcept;
+Word FindFarPayload(Word bits) noexcept;
+[[gnu::cold]] void CheckSeen(const Slot& slot, std::string_view target_type) noexcept;
+[[gnu::cold]] std::uint64_t StampForCopy(const Slot& slot) noexcept;
+
 [[noreturn]] void ReportBadIndex(std::size_t index, std::size_t size) noexcept;
 [[noreturn]] void ReportEmptyFunction() noexcept;
 
-[[gnu::cold]] void AnswerStopRequest() noexcept;
+[[gnu::cold]] void ReachSafePoint() noexcept;
 
-// The same pointer past any markers, or as a dead pointer if its target has died.
+// The same pointer past any stubs, or as a dead pointer if its constructor failed.
 Slot Refresh(Slot slot) noexcept;
 std::uint64_t LookUpIdentity(Word bits) noexcept;
 bool NameOneObject(Word left, Word right) noexcept;

@@ -9,22 +9,58 @@
 // stored bits, which are enough for a test against null or for identity.
 namespace Memory::Detail {
 
-// In the pointer itself, which is therefore trivially copyable.
+// In the pointer itself. Every way to give it a target passes the write barrier.
 struct InlineStorage {
   static constexpr bool kStrong = true;
+
+  constexpr InlineStorage() = default;
+  [[gnu::always_inline]] InlineStorage(const InlineStorage& other) noexcept { Store(other.Load()); }
+  [[gnu::always_inline]] InlineStorage(InlineStorage&& other) noexcept { Store(other.Take()); }
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): the value is loaded first.
+  [[gnu::always_inline]] InlineStorage& operator=(const InlineStorage& other) noexcept {
+    Store(other.Load());
+    return *this;
+  }
+  [[gnu::always_inline]] InlineStorage& operator=(InlineStorage&& other) noexcept {
+    Store(other.Take());
+    return *this;
+  }
+  ~InlineStorage() = default;  // Trivial, so that the dead need not be visited.
 
   [[nodiscard]] Word Peek() const { return slot.bits; }
   void Check([[maybe_unused]] std::string_view target_type) const {
 #if MEMORY_CHECKED
-    if (slot.epoch != ThisThread().epoch && HasTarget(slot.bits)) [[unlikely]] {
+    if (HasTarget(slot.bits) && !HasRecentStamp(ThisThread())) [[unlikely]]
       CheckSeen(slot, target_type);
-    }
 #endif
   }
-  [[nodiscard]] Slot Load() const { return slot; }
-  void Store(Slot value) { slot = value; }
+  [[nodiscard]] Slot Load() const {
+#if MEMORY_CHECKED
+    const ThreadState& thread = ThisThread();
+    if (HasTarget(slot.bits) && (slot.stamp & ~kStampOfNewTarget) != thread.stamp) {
+      return {slot.bits, HasRecentStamp(thread) ? thread.stamp : StampForCopy(slot)};
+    }
+#endif
+    return slot;
+  }
+  [[gnu::always_inline]] void Store(Slot value) {
+    slot = value;
+    if (!__builtin_constant_p(value.bits) || value.bits != 0) WriteBarrier(slot);
+  }
 
   Slot slot;
+
+ private:
+  Slot Take() {
+    const Slot value = Load();
+    slot = {};
+    return value;
+  }
+#if MEMORY_CHECKED
+  [[nodiscard]] bool HasRecentStamp(const ThreadState& thread) const {
+    return slot.stamp - thread.oldest_stamps[slot.stamp & kStampOfNewTarget] < kStampsPerHeap / 2;
+  }
+#endif
 };
 
 // In a cell of the collector's tables. A null pointer needs no cell.
@@ -63,7 +99,7 @@ class CellStorage {
   [[nodiscard]] Slot Load() const {
     if (cell_ == nullptr) return {};
     if constexpr (kStrong) {
-      if (kChecked || !ThisThread().roots_are_plain) [[unlikely]]
+      if (kChecked || AccessMask() == 0) [[unlikely]]
         return ReadRoot(cell_);
     }
     return {cell_->Bits()};

@@ -42,11 +42,30 @@ class BlockingScope {
   bool blocked_ = false;
 };
 
-// Waits here if another thread is stopping the world. It does no collecting and runs no destructor.
+// Waits here if another thread is stopping the world. It runs no destructor, and collects only
+// under a stress mode.
 inline void Safepoint() {
-  if (Detail::ThisThread().stop_requested.load(std::memory_order_relaxed)) [[unlikely]]
-    Detail::AnswerStopRequest();
+  const Detail::ThreadState& thread = Detail::ThisThread();
+  if (thread.stop_requested.load(std::memory_order_relaxed) || thread.watches_safe_points)
+      [[unlikely]]
+    Detail::ReachSafePoint();
 }
+
+// Asserts that this thread reaches no safe point until the scope ends, so that any ObjectPtr may be
+// kept anywhere meanwhile. One that it does reach stops the program, in both builds.
+class NoSafePointScope {
+ public:
+  NoSafePointScope() : thread_(Detail::ThisThread()) {
+    ++thread_.safe_points_forbidden;
+    thread_.watches_safe_points = true;
+  }
+  ~NoSafePointScope() { --thread_.safe_points_forbidden; }
+  NoSafePointScope(const NoSafePointScope&) = delete;
+  NoSafePointScope& operator=(const NoSafePointScope&) = delete;
+
+ private:
+  Detail::ThreadState& thread_;
+};
 
 // Says that a fiber runs on this memory. It must outlive the fiber, which may be dropped while
 // parked.

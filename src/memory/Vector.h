@@ -11,7 +11,8 @@
 
 namespace Memory {
 
-// A vector stored in the managed heap: it compacts, needs no destructor and is traced in pieces.
+// A vector stored in the managed heap: it needs no destructor, is traced in pieces, and compacts if
+// its owner does.
 // Like an ObjectPtr, it is a reflected member of a managed object, or a local.
 template <class T>
 class Vector {
@@ -24,16 +25,17 @@ class Vector {
   using iterator = Detail::ElementIterator<T>;
   using const_iterator = Detail::ElementIterator<const T>;
 
-  Vector() = default;
-  explicit Vector(size_type count) { resize(count); }
-  Vector(size_type count, const T& value) { resize(count, value); }
+  // An empty Vector remembers its heap, since it may first grow while a ScopedHeap is current.
+  Vector() noexcept { Storage().slot.bits = Detail::ThisThread().empty_storage; }
+  explicit Vector(size_type count) : Vector() { resize(count); }
+  Vector(size_type count, const T& value) : Vector() { resize(count, value); }
   Vector(std::initializer_list<T> values) : Vector(values.begin(), values.end()) {}
   template <std::input_iterator Iterator>
-  Vector(Iterator first, Iterator last) {
+  Vector(Iterator first, Iterator last) : Vector() {
     if constexpr (std::sized_sentinel_for<Iterator, Iterator>) {
       const auto count = static_cast<size_type>(last - first);
       if (count == 0) return;
-      storage_ = Detail::BuildArray<T>(count, count, [&](void* place) {
+      Build(count, count, Storage().Peek(), [&](void* place) {
         ::new (place) T(*first);
         ++first;
       });
@@ -41,15 +43,15 @@ class Vector {
       for (; first != last; ++first) emplace_back(*first);
     }
   }
-  Vector(const Vector& other) {
-    const size_type count = other.size();
-    if (count == 0) return;
-    const T* from = Detail::OpenElements<T>(other.Array());
-    storage_ = Detail::BuildArray<T>(count, count, [&](void* place) { ::new (place) T(*from++); });
+  Vector(const Vector& other) : Vector(other.begin(), other.end()) {}
+  Vector(Vector&& other) noexcept : storage_(std::move(other.storage_)) {
+    other.Storage().slot.bits = Detail::ThisThread().empty_storage;
+    StayInHeap(Storage().Peek());
   }
-  Vector(Vector&& other) noexcept : storage_(std::exchange(other.storage_, nullptr)) {}
   Vector& operator=(Vector other) noexcept {
-    swap(other);
+    const Detail::Word earlier = Storage().Peek();
+    storage_ = std::move(other.storage_);
+    StayInHeap(earlier);
     return *this;
   }
   ~Vector() = default;
@@ -67,7 +69,6 @@ class Vector {
   [[nodiscard]] const T& front() const { return storage_[0]; }
   T& back() { return storage_[size() - 1]; }
   [[nodiscard]] const T& back() const { return storage_[size() - 1]; }
-  // The only pointer that may be stepped from one element to the next.
   T* data() { return storage_.Get(); }
   [[nodiscard]] const T* data() const { return storage_.Get(); }
 
@@ -87,44 +88,38 @@ class Vector {
 
   template <class... Args>
   T& emplace_back(Args&&... args) {
-    const Detail::NoSafePoints no_safe_points;
-    Detail::ArrayPrefix* array = Array();
-    if (array != nullptr && array->size < array->capacity) [[likely]]
-      return Append(array, std::forward<Args>(args)...);
-    T value(std::forward<Args>(args)...);  // The arguments may name an element that is to move.
-    Grow(size() + 1);
-    return Append(Array(), std::move_if_noexcept(value));
+    T* element = nullptr;
+    Edit<kIsQuiet<T> && (std::is_same_v<std::remove_cvref_t<Args>, T> && ...) &&
+         sizeof...(Args) == 1>([&] { element = Append(std::forward<Args>(args)...); });
+    return *element;
   }
 
   template <class... Args>
   iterator emplace(const_iterator position, Args&&... args) {
-    const Detail::NoSafePoints no_safe_points;
     const difference_type index = position - cbegin();
-    emplace_back(std::forward<Args>(args)...);
-    Detail::ArrayPrefix* array = Array();
-    T* first = Detail::OpenElements<T>(array, static_cast<size_type>(index)) + index;
-    T* hole = Detail::ElementsOf<T>(array) + array->size - 1;
-    if (hole != first) {
+    Edit([&] {
+      T* hole = Append(std::forward<Args>(args)...);
+      T* const first = data() + index;
+      if (hole == first) return;
       T value(std::move(*hole));
       for (; hole != first; --hole) *hole = std::move(hole[-1]);
       *hole = std::move(value);
-    }
+    });
     return begin() + index;
   }
   iterator insert(const_iterator position, T value) { return emplace(position, std::move(value)); }
 
   iterator erase(const_iterator position) { return erase(position, position + 1); }
   iterator erase(const_iterator first, const_iterator last) {
-    const Detail::NoSafePoints no_safe_points;
     const iterator result = begin() + (first - cbegin());
     if (first == last) return result;
-    Detail::ArrayPrefix* array = Array();
-    const auto index = static_cast<size_type>(first - cbegin());
-    const auto erased = static_cast<size_type>(last - first);
-    const size_type left = array->size - erased;
-    T* elements = Detail::OpenElements<T>(array, index);
-    for (size_type at = index; at < left; ++at) elements[at] = std::move(elements[at + erased]);
-    Truncate(array, left);
+    Edit([&] {
+      iterator to = result;
+      for (iterator from = to + (last - first), stop = end(); from != stop; ++from, ++to) {
+        *to = std::move(*from);
+      }
+      Truncate(Array(), static_cast<size_type>(to - begin()));
+    });
     return result;
   }
 
@@ -144,17 +139,23 @@ class Vector {
   }
 
   void reserve(size_type count) {
-    if (count > capacity()) Reallocate(count);
+    if (count > capacity()) Reallocate(count, Storage().Peek());
   }
   void shrink_to_fit() {
     if (empty()) {
-      storage_.Reset();
+      *this = Vector();
     } else if (size() < capacity()) {
-      Reallocate(size());
+      Reallocate(size(), Storage().Peek());
     }
   }
 
-  void swap(Vector& other) noexcept { std::swap(storage_, other.storage_); }
+  void swap(Vector& other) noexcept {
+    const Detail::Word mine = Storage().Peek();
+    const Detail::Word theirs = other.Storage().Peek();
+    std::swap(storage_, other.storage_);
+    StayInHeap(mine);
+    other.StayInHeap(theirs);
+  }
   friend void swap(Vector& left, Vector& right) noexcept { left.swap(right); }
 
   friend bool operator==(const Vector& left, const Vector& right) {
@@ -169,44 +170,85 @@ class Vector {
   friend struct Reflection::Tracing<Vector>;
   friend class Inspector;
 
+  // Copying such an element runs no code of the program's, and so reaches no safe point.
+  template <class Element>
+  static constexpr bool kIsQuiet =
+      std::is_trivially_copyable_v<Element> || Detail::kIsObjectPtr<Element>;
+
+  Detail::InlineStorage& Storage() { return Detail::PointerAccess::StorageOf(storage_); }
+
   // Null if there is no storage.
   [[nodiscard]] Detail::ArrayPrefix* Array() const {
-    return reinterpret_cast<Detail::ArrayPrefix*>(
-        Detail::Resolve(Detail::PointerAccess::Peek(storage_)));
+    return Detail::AccessArray(Detail::PointerAccess::Peek(storage_));
+  }
+
+  // A safe point in an element's own code would see the Vector half changed.
+  template <bool kQuiet = false, class Work>
+  [[gnu::always_inline]] static void Edit(const Work& work) {
+    if constexpr (kQuiet) {
+      work();
+    } else {
+      Detail::WithoutSafePoints(nullptr, [&](void* /*unbuilt*/) { work(); });
+    }
   }
 
   template <class... Args>
-  static T& Append(Detail::ArrayPrefix* array, Args&&... args) {
-    void* place = Detail::ElementAt<T>(array, array->size);
+  T* Append(Args&&... args) {
+    Detail::ArrayPrefix* array = Array();
+    if (array != nullptr && array->size < array->capacity) [[likely]]
+      return AppendTo(array, std::forward<Args>(args)...);
+    T value(std::forward<Args>(args)...);  // The arguments may name an element that is to move.
+    Grow(size() + 1);
+    return AppendTo(Array(), std::move_if_noexcept(value));
+  }
+
+  template <class... Args>
+  static T* AppendTo(Detail::ArrayPrefix* array, Args&&... args) {
+    void* place = Detail::ElementsOf<T>(array) + array->size;
     T* element = ::new (place) T(std::forward<Args>(args)...);
     ++array->size;
-    return *element;
+    return element;
+  }
+
+  template <class Construct>
+  void Build(size_type capacity, size_type count, Detail::Word earlier,
+             const Construct& construct) {
+    const Detail::TypeInfo& type = Reflection::Detail::Described<std::remove_cv_t<T>>::kInfo;
+    Storage().Store(Detail::BuildArray<T>(Detail::AllocateStorage(type, capacity, this, earlier),
+                                          count, construct));
   }
 
   void Grow(size_type count) {
     constexpr size_type kFirstCapacity = 4;
     const size_type now = capacity();
     const size_type doubled = now < kFirstCapacity ? kFirstCapacity : 2 * now;
-    if (count > now) Reallocate(count > doubled ? count : doubled);
+    if (count > now) Reallocate(count > doubled ? count : doubled, Storage().Peek());
   }
 
-  [[gnu::noinline]] void Reallocate(size_type capacity) {
+  [[gnu::noinline]] void Reallocate(size_type capacity, Detail::Word earlier) {
     Detail::ArrayPrefix* old = Array();
-    const size_type count = old != nullptr ? old->size : 0;
-    T* from = count != 0 ? Detail::OpenElements<T>(old) : nullptr;
-    storage_ = Detail::BuildArray<T>(
-        capacity, count, [&](void* place) { ::new (place) T(std::move_if_noexcept(*from++)); });
+    T* from = data();
+    Build(capacity, size(), earlier,
+          [&](void* place) { ::new (place) T(std::move_if_noexcept(*from++)); });
     Truncate(old, 0);
+  }
+
+  // After taking over another Vector's storage, which may belong to a heap that ends sooner.
+  void StayInHeap(Detail::Word earlier) {
+    if (!Detail::ThisThread().has_outer_heap) [[likely]]
+      return;
+    if (!storage_) {
+      if (earlier != 0 && !Detail::HasTarget(earlier)) Storage().slot.bits = earlier;
+    } else if constexpr (std::is_move_constructible_v<T>) {
+      if (Detail::IsInAnotherHeap(Storage().Peek(), this, earlier)) Reallocate(size(), earlier);
+    }
   }
 
   template <class Construct>
   void Resize(size_type count, const Construct& construct) {
     if (count <= size()) return Truncate(Array(), count);
     Grow(count);
-    const Detail::NoSafePoints no_safe_points;
-    Detail::ArrayPrefix* array = Array();
-    Detail::OpenElements<T>(array, array->size, count);
-    Detail::ConstructElements<T>(array, count, construct);
+    Edit([&] { Detail::ConstructElements<T>(Array(), count, construct); });
   }
 
   static void Truncate(Detail::ArrayPrefix* array, size_type count) {
@@ -214,12 +256,11 @@ class Vector {
     if constexpr (std::is_trivially_destructible_v<T>) {
       array->size = count;
     } else {
-      const Detail::NoSafePoints no_safe_points;
-      while (array->size > count) {
-        T* last = Detail::ElementAt<T>(array, array->size - 1);
-        --array->size;
-        Reflection::Detail::DestroyEach<T>(last, 1);
-      }
+      Edit([&] {
+        while (array->size > count) {
+          Reflection::Detail::DestroyEach<T>(Detail::ElementsOf<T>(array) + --array->size, 1);
+        }
+      });
     }
   }
 
@@ -230,7 +271,6 @@ template <class T>
 struct Reflection::Tracing<Vector<T>> {
   using Element = T;
   static constexpr bool kManagedPointer = true;
-  static constexpr bool kMovable = true;
   static void Trace(Vector<T>& vector, Tracer& trace) { trace(vector.storage_); }
 };
 

@@ -183,18 +183,27 @@ consteval auto ChildrenOf() {
   }
 }
 
-enum class Content : bool { kPointers, kPointersOrStorage };
+enum class Content {
+  kPointers,           // A managed pointer, anywhere.
+  kOutsideMemory,      // Memory that it owns outside the managed heap.
+  kPointersOutOfLine,  // A managed pointer in such memory.
+  kVectorsInline,
+};
 
-// Whether a T can lead to a managed pointer, or also to storage that it owns outside the heap.
-// `Seen` ends the search in a type that contains itself.
+// Whether a T can lead to what is wanted. `Seen` ends the search in a type that contains itself.
 template <Content kWanted, class T, class... Seen>
 consteval bool Holds() {
   if constexpr ((std::is_same_v<T, Seen> || ...)) {
     return false;
+  } else if constexpr (requires { Tracing<T>::kManagedPointer; }) {
+    return kWanted == Content::kPointers ||
+           (kWanted == Content::kVectorsInline && requires { typename Tracing<T>::Element; });
   } else if constexpr (kShape<T> == Shape::kCustom) {
     return !requires { Tracing<T>::kUntraced; };
-  } else if constexpr (kShape<T> == Shape::kContainer && kWanted == Content::kPointersOrStorage) {
-    return true;
+  } else if constexpr (kShape<T> == Shape::kContainer && kWanted == Content::kPointersOutOfLine) {
+    return Holds<Content::kPointers, T>();
+  } else if constexpr (kShape<T> == Shape::kContainer && kWanted != Content::kPointers) {
+    return kWanted == Content::kOutsideMemory;
   } else {
     return []<class... Children>(TypeList<Children...>) {
       return (Holds<kWanted, Children, T, Seen...>() || ...);
@@ -205,7 +214,12 @@ consteval bool Holds() {
 template <class T>
 inline constexpr bool kHoldsPointers = Holds<Content::kPointers, std::remove_cv_t<T>>();
 template <class T>
-inline constexpr bool kNeedsTracing = Holds<Content::kPointersOrStorage, std::remove_cv_t<T>>();
+inline constexpr bool kOwnsMemory = Holds<Content::kOutsideMemory, std::remove_cv_t<T>>();
+template <class T>
+inline constexpr bool kNeedsTracing = kHoldsPointers<T> || kOwnsMemory<T>;
+// A holder keeps managed pointers in a container, which can change hands with no write barrier.
+template <class T>
+inline constexpr bool kIsHolder = Holds<Content::kPointersOutOfLine, std::remove_cv_t<T>>();
 
 template <class... Types>
 consteval bool AnyHoldsPointers(TypeList<Types...>) {

@@ -73,6 +73,15 @@ consteval bool CopiesTrivially() {
   }
 }
 
+template <class T>
+consteval bool RelocatesAsBytes() {
+#ifndef _GLIBCXX_DEBUG
+  // Its move constructor allocates, so it could fail in the middle of a collection.
+  if (IsStd<T>({"deque"})) return true;
+#endif
+  return requires { Tracing<T>::kManagedPointer; };
+}
+
 struct AnyMember {
   template <class T>
   operator T() const;
@@ -101,12 +110,7 @@ consteval TypeTraits TraitsOf() {
       .trivially_copyable = CopiesTrivially<T>(),
       .trivially_destructible = std::is_trivially_destructible_v<T>,
       .has_move_constructor = HasMoveConstructor<T>(),
-#ifdef _GLIBCXX_DEBUG
-      .relocates_as_bytes = false,
-#else
-      // Its move constructor allocates, so it could fail in the middle of a collection.
-      .relocates_as_bytes = IsStd<T>({"deque"}),
-#endif
+      .relocates_as_bytes = RelocatesAsBytes<T>(),
       .declared_movable = std::is_same_v<MovableBy<T>, T>,
       .declared_immovable = !std::is_void_v<ImmovableBy<T>>,
       .is_empty = std::is_empty_v<T>,
@@ -114,6 +118,9 @@ consteval TypeTraits TraitsOf() {
       .is_aggregate = std::is_aggregate_v<T>,
       .has_unlisted_members = HasUnlistedMembers<T>(),
       .holds_pointers = kHoldsPointers<T>,
+      .owns_memory = kOwnsMemory<T>,
+      .is_holder = kIsHolder<T>,
+      .owns_storage = Holds<Content::kVectorsInline, T>(),
   };
 }
 

@@ -30,12 +30,11 @@ void ForEachKnownStretch(const TypeInfo& type, void* object, const Visit& visit)
   });
 }
 
-const void* FindInWords(const std::byte* first, std::size_t bytes, WordRange addresses,
-                        WordRange epochs) {
+const void* FindInWords(const std::byte* first, std::size_t bytes, WordRange addresses) {
   for (; bytes >= kWordSize; first += kWordSize, bytes -= kWordSize) {
-    std::uint64_t words[2] = {};
-    std::memcpy(words, first, std::min(bytes, sizeof(words)));
-    if (addresses.Contains(words[0]) && !epochs.Contains(words[1])) return first;
+    std::uint64_t word = 0;
+    std::memcpy(&word, first, kWordSize);
+    if (addresses.Contains(word)) return first;
   }
   return nullptr;
 }
@@ -103,17 +102,16 @@ bool ListsEverything(const TypeInfo& type, void* instance) {
   return true;
 }
 
-const void* FindRawPointerInto(const TypeInfo& type, void* object, WordRange addresses,
-                               WordRange epochs) {
+const void* FindRawPointerInto(const TypeInfo& type, void* object, WordRange addresses) {
   if (type.alignment < kWordSize) return nullptr;
   auto* const first = static_cast<std::byte*>(object);
   const void* found = nullptr;
   const auto search = [&](const TypeInfo& part, std::byte* address) {
-    if (found == nullptr) found = FindRawPointerInto(part, address, addresses, epochs);
+    if (found == nullptr) found = FindRawPointerInto(part, address, addresses);
   };
 
   if (type.shape == Shape::kRawPointer || type.shape == Shape::kOpaque) {
-    return FindInWords(first, type.size, addresses, epochs);
+    return FindInWords(first, type.size, addresses);
   }
   if (type.shape == Shape::kArray) {
     const TypeInfo& element = *type.parts[0];
@@ -124,7 +122,7 @@ const void* FindRawPointerInto(const TypeInfo& type, void* object, WordRange add
     ForEachMember(type, object, search);
     // What is left out of the list might be a raw pointer too.
     for (std::byte* rest = first; found == nullptr;) {
-      const void* suspect = FindInWords(rest, first + type.size - rest, addresses, epochs);
+      const void* suspect = FindInWords(rest, first + type.size - rest, addresses);
       if (suspect == nullptr) break;
       bool listed = false;
       ForEachMember(type, object, [&](const TypeInfo& member, std::byte* address) {

@@ -41,9 +41,7 @@ struct WordRange {
 };
 
 // A word of `object` that could be a raw pointer to one of `addresses`, or null. Members of other
-// known types, integers included, are passed over. So is a word that one of `epochs` follows: that
-// is an unlisted ObjectPtr, which is no error until it is used.
-const void* FindRawPointerInto(const TypeInfo& type, void* object, WordRange addresses,
-                               WordRange epochs);
+// known types, integers included, are passed over.
+const void* FindRawPointerInto(const TypeInfo& type, void* object, WordRange addresses);
 
 }  // namespace Memory::Reflection

@@ -63,12 +63,6 @@ MoveRule FindVeto(const TypeInfo& type, bool is_inline, const Path* outer) {
   });
 }
 
-bool IsJustBytes(const TypeInfo& type) {
-  if (type.traits.trivially_copyable || type.traits.relocates_as_bytes) return true;
-  return (type.shape == Shape::kArray || type.shape == Shape::kWrapper) &&
-         std::ranges::all_of(type.parts, [](const TypeInfo* part) { return IsJustBytes(*part); });
-}
-
 bool IsDeclaredMovable(const TypeInfo& type) {
   return type.traits.declared_movable || std::ranges::any_of(type.bases, [](const BaseInfo& base) {
            return base.type->traits.is_polymorphic && IsDeclaredMovable(*base.type);
@@ -81,97 +75,56 @@ bool MayHideMembers(const TypeInfo& type, void* instance, Role role) {
   return !unknowable && !ListsEverything(type, instance);
 }
 
-// No check after a move can look inside a container or wrapper, which is just where a component
-// keeps the pointer to its owner.
-bool MayHoldRawPointer(const TypeInfo& type, const Path* outer) {
-  if (type.alignment < alignof(void*) || Path::Contains(outer, type)) return false;
-  if (type.shape == Shape::kRawPointer) return true;
-  if (type.shape == Shape::kOpaque) return !type.name.starts_with("std::chrono::");
-  const Path path{&type, outer};
-  return !JudgeChildren(type, nullptr, [&](const TypeInfo& child, void* /*at*/, Role /*role*/) {
-            return MayHoldRawPointer(child, &path) ? MoveRule{} : kFine;
-          }).Moves();
-}
+MoveRule JudgePart(const TypeInfo& type, void* instance, Role role);
 
-enum class Trust : bool { kOnlyWhatIsSeen, kAddressKeptNowhere };
-
-// Whether move-constructing and then destroying the source is harmless.
-MoveRule JudgeMoveAndDestroy(const TypeInfo& type, void* instance, Role role, Trust trust,
-                             const Path* outer) {
-  if (type.traits.trivially_copyable || Path::Contains(outer, type)) return kFine;
+// A wrapper's move constructor runs those of its parts, and destroying it runs their destructors.
+// Neither may be code that a class's author wrote.
+MoveRule JudgeWrapped(const TypeInfo& type) {
+  if (type.traits.trivially_copyable) return kFine;
   if (type.shape == Shape::kOpaque) return Stays(StayReason::kNotReflected, type);
-  if (type.shape == Shape::kCustom && !type.traits.has_move_constructor) {
-    return Stays(StayReason::kNoMoveConstructor, type);
+  if (KeepsPartsOutOfLine(type)) return JudgePart(type, nullptr, Role::kWhole);
+  if (type.shape == Shape::kReflected) {
+    if (!type.traits.is_aggregate || !type.traits.has_move_constructor) {
+      return Stays(StayReason::kNoMoveConstructor, type);
+    }
+    if (type.traits.has_unlisted_members) return Stays(StayReason::kUnlistedMembers, type);
   }
-  if (KeepsPartsOutOfLine(type) && trust == Trust::kAddressKeptNowhere) return kFine;
-  if (MayHideMembers(type, instance, role)) return Stays(StayReason::kUnlistedMembers, type);
-
-  const Path path{&type, outer};
-  const auto judge = [&](const TypeInfo& child, void* at, Role child_role) {
-    const MoveRule rule = JudgeMoveAndDestroy(child, at, child_role, trust, &path);
-    // Elements out of line do not move. They matter only if they might hide the owner's address.
-    const bool harmless =
-        KeepsPartsOutOfLine(type) && rule.reason == StayReason::kNoMoveConstructor;
-    return harmless ? kFine : rule;
-  };
-  const MoveRule children = JudgeChildren(type, instance, judge);
-  const bool hides_parts = type.shape == Shape::kWrapper || KeepsPartsOutOfLine(type);
-  if (children.Moves() && hides_parts && trust == Trust::kOnlyWhatIsSeen &&
-      MayHoldRawPointer(type, nullptr)) {
-    return Stays(StayReason::kHiddenRawPointer, type);
-  }
-  if (children.Moves() && type.shape == Shape::kReflected && !type.traits.has_move_constructor) {
-    return Stays(StayReason::kNoMoveConstructor, type);
-  }
-  return children;
+  return JudgeChildren(type, nullptr, [](const TypeInfo& child, void* /*at*/, Role /*role*/) {
+    return JudgeWrapped(child);
+  });
 }
 
-MoveRule JudgeByConstructor(const TypeInfo& type, void* instance, Trust trust) {
-  const MoveRule rule = JudgeMoveAndDestroy(type, instance, Role::kWhole, trust, nullptr);
-  if (!rule.Moves()) return rule;
-  if (IsJustBytes(type)) return {.kind = MoveKind::kBytes};
-  if (type.move_construct == nullptr) return Stays(StayReason::kNoMoveConstructor, type);
-  return {.kind = MoveKind::kMoveConstructor};
+MoveRule JudgeByConstructor(const TypeInfo& type) {
+  const bool vouched_for = type.shape != Shape::kCustom || type.traits.has_move_constructor;
+  return vouched_for && type.move_construct != nullptr
+             ? MoveRule{MoveKind::kMoveConstructor}
+             : Stays(StayReason::kNoMoveConstructor, type);
 }
 
-MoveRule JudgeAsMember(const TypeInfo& type, void* instance);
-
-MoveRule JudgeMemberwise(const TypeInfo& type, void* instance, Role role) {
+// The whole has promised that its address is kept nowhere, so only what a library type does with
+// its own address matters.
+MoveRule JudgePart(const TypeInfo& type, void* instance, Role role) {
+  if (type.traits.trivially_copyable || type.traits.relocates_as_bytes) return kFine;
+  if (KeepsPartsOutOfLine(type)) return JudgeByConstructor(type);
   if (type.shape == Shape::kOpaque) {
     // Too small for a string or a container, or with no destructor to free one.
     const bool plain = type.size <= sizeof(void*) || type.traits.trivially_destructible;
-    return plain ? MoveRule{.kind = MoveKind::kBytes} : Stays(StayReason::kNotReflected, type);
+    return plain ? kFine : Stays(StayReason::kNotReflected, type);
   }
-  // Reflection lists no members of it, so only its own move constructor can move it.
-  if (type.shape == Shape::kCustom)
-    return JudgeByConstructor(type, instance, Trust::kAddressKeptNowhere);
-  if (MayHideMembers(type, instance, role)) return Stays(StayReason::kUnlistedMembers, type);
-  const auto judge = [](const TypeInfo& child, void* at, Role child_role) {
-    const bool opened = child_role == Role::kBase && child.shape == Shape::kReflected;
-    return opened ? JudgeMemberwise(child, at, child_role) : JudgeAsMember(child, at);
-  };
-  const MoveRule rule = JudgeChildren(type, instance, judge);
-  return rule.Moves() ? MoveRule{.kind = MoveKind::kMemberwise} : rule;
-}
-
-// A member of a MEMORY_MOVABLE class moves by its own rule where it has one.
-MoveRule JudgeAsMember(const TypeInfo& type, void* instance) {
-  if (IsJustBytes(type)) return {.kind = MoveKind::kBytes};
-  if (type.shape != Shape::kOpaque && type.shape != Shape::kArray && !IsDeclaredMovable(type)) {
-    const MoveRule rule = JudgeByConstructor(type, instance, Trust::kAddressKeptNowhere);
-    if (rule.Moves() || type.shape != Shape::kReflected) return rule;
+  if (!type.traits.trivially_destructible && MayHideMembers(type, instance, role)) {
+    return Stays(StayReason::kUnlistedMembers, type);
   }
-  return JudgeMemberwise(type, instance, Role::kWhole);
-}
-
-template <class Judge>
-MoveKind Remembered(std::atomic<std::uint8_t>& cache, const Judge& judge) {
-  std::uint8_t stored = cache.load(std::memory_order_relaxed);
-  if (stored == 0) [[unlikely]] {
-    stored = static_cast<std::uint8_t>(judge().kind) + 1;
-    cache.store(stored, std::memory_order_relaxed);
-  }
-  return static_cast<MoveKind>(stored - 1);
+  bool just_bytes = true;
+  const MoveRule children =
+      JudgeChildren(type, instance, [&](const TypeInfo& child, void* at, Role child_role) {
+        const MoveRule rule = JudgePart(child, at, child_role);
+        just_bytes &= rule.kind == MoveKind::kBytes;
+        return rule;
+      });
+  if (!children.Moves() || just_bytes) return children;
+  if (type.shape != Shape::kWrapper) return {.kind = MoveKind::kMemberwise};
+  const MoveRule wrapped = JudgeWrapped(type);
+  return wrapped.Moves() ? JudgeByConstructor(type) : wrapped;
 }
 
 // Visits, once each, the members that move by their own move constructors.
@@ -179,8 +132,7 @@ template <class Visit>
 void ForEachConstructedMember(const TypeInfo& type, std::byte* from, const Visit& visit) {
   const auto move = [&visit](const TypeInfo& member, std::byte* address) {
     if (member.traits.trivially_copyable) return;
-    const MoveKind kind =
-        Remembered(member.cache->move_as_member, [&] { return JudgeAsMember(member, address); });
+    const MoveKind kind = MoveKindOf(member, address);
     if (kind == MoveKind::kMoveConstructor) visit(member, address);
     if (kind == MoveKind::kMemberwise) ForEachConstructedMember(member, address, visit);
   };
@@ -222,15 +174,23 @@ void ForEachConstructedPart(const TypeInfo& type, MoveKind kind, void* first, st
 
 }  // namespace
 
+MoveRule GetRuleAsPart(const TypeInfo& type, void* instance) {
+  const MoveRule veto = FindVeto(type, true, nullptr);
+  return veto.Moves() ? JudgePart(type, instance, Role::kWhole) : veto;
+}
+
 MoveRule TypeInfo::GetMoveRule(void* instance) const {
-  if (const MoveRule veto = FindVeto(*this, true, nullptr); !veto.Moves()) return veto;
-  if (traits.trivially_copyable) return {.kind = MoveKind::kBytes};
-  if (IsDeclaredMovable(*this)) return JudgeMemberwise(*this, instance, Role::kWhole);
-  return JudgeByConstructor(*this, instance, Trust::kOnlyWhatIsSeen);
+  if (IsDeclaredMovable(*this) || traits.declared_immovable) return GetRuleAsPart(*this, instance);
+  return Stays(StayReason::kNotDeclaredMovable, *this);
 }
 
 MoveKind MoveKindOf(const TypeInfo& type, void* instance) {
-  return Remembered(type.cache->move_kind, [&] { return type.GetMoveRule(instance); });
+  std::uint8_t stored = type.cache->move_kind.load(std::memory_order_relaxed);
+  if (stored == 0) [[unlikely]] {
+    stored = static_cast<std::uint8_t>(JudgePart(type, instance, Role::kWhole).kind) + 1;
+    type.cache->move_kind.store(stored, std::memory_order_relaxed);
+  }
+  return static_cast<MoveKind>(stored - 1);
 }
 
 void Relocate(const TypeInfo& type, MoveKind kind, void* to, void* from, std::size_t count) {
@@ -251,6 +211,10 @@ std::string_view Explain(StayReason reason) {
   switch (reason) {
     case StayReason::kNone:
       return "moves";
+    case StayReason::kNotDeclaredMovable:
+      return "is not MEMORY_MOVABLE";
+    case StayReason::kOwnerStaysPut:
+      return "is in a Vector whose owner stays put";
     case StayReason::kDeclaredImmovable:
       return "is MEMORY_IMMOVABLE";
     case StayReason::kCallback:
@@ -260,9 +224,7 @@ std::string_view Explain(StayReason reason) {
     case StayReason::kUnlistedMembers:
       return "has bases or members that MEMORY_REFLECT does not list";
     case StayReason::kNoMoveConstructor:
-      return "has no move constructor that is noexcept; add one, or MEMORY_MOVABLE";
-    case StayReason::kHiddenRawPointer:
-      return "may hold a raw pointer to its owner; if it does not, add MEMORY_MOVABLE to the owner";
+      return "cannot be moved where it is without running code of its own";
   }
   return {};
 }

@@ -10,7 +10,7 @@ namespace Memory::Reflection {
 //   template <>
 //   struct Memory::Reflection::Tracing<Ring> {
 //     static void Trace(Ring& ring, Tracer& trace) { for (auto& item : ring) trace(item); }
-//     static constexpr bool kMovable = true;  // Optional: moving and destroying a Ring is safe.
+//     static constexpr bool kMovable = true;  // Optional: a Ring may move with its owner.
 //   };
 template <class T>
 struct Tracing {};
@@ -102,7 +102,8 @@ using ImmovableBy = std::remove_pointer_t<decltype(Access::Immovable<T>(0))>;
       ::Memory::Reflection::Detail::TypeList<MEMORY_DETAIL_UNWRAP bases>;                          \
   using MemoryReflected [[maybe_unused]] = Type
 
-// Declares that the address of this class is kept nowhere, so it may move member by member.
+// Lets the collector move objects of this class, member by member. It promises that their addresses
+// are kept nowhere but on a stack or under a PinnedPtr.
 #define MEMORY_MOVABLE(Type)                          \
   friend struct ::Memory::Reflection::Detail::Access; \
   using MemoryMovable [[maybe_unused]] = Type

@@ -10,7 +10,7 @@ namespace Memory::Reflection {
 struct Slot {
   std::uint64_t bits = 0;
 #if MEMORY_CHECKED
-  std::uint64_t epoch = 0;  // The cycle in which the collector last saw this copy.
+  std::uint64_t stamp = 0;  // When this copy was made or last traced; see collector/state/Stamps.h.
 #endif
 };
 

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <cstdlib>
 #include <type_traits>
 #include <utility>
 
 #include "reflection/Classify.h"
 #include "reflection/Slot.h"
+#include "reflection/UnsynchronisedReads.h"
 
 namespace Memory::Reflection {
 
@@ -30,20 +32,23 @@ class Tracer {
   // Memory that the object owns outside the managed heap; it brings the next collection closer.
   void CountOwnedBytes(std::size_t bytes) { owned_bytes_ += bytes; }
 
-  // The start of such memory, which a destructor is about to free.
-  void NoteStorage(const void* storage) const {
-    if (fetches_storage_) __builtin_prefetch(storage, 1);
-  }
-
   void Flush() { Take({batch_, std::exchange(next_, batch_)}); }
   std::size_t TakeOwnedBytes() { return std::exchange(owned_bytes_, 0); }
+
+  // A thread that has not joined the heap may be editing a container that holds no managed pointer,
+  // so its elements are left alone unless the caller knows that there is no such thread.
+  void WalkPlainContainers(bool walk) { walks_plain_containers_ = walk; }
 
  protected:
   static constexpr std::size_t kBatchSize = 256;
 
-  explicit Tracer(bool fetches_storage = false) : fetches_storage_(fetches_storage) {}
+  // What to do with each stretch of memory that an object owns outside the managed heap.
+  enum class StorageUse : std::uint8_t { kNone, kPrefetch, kReport };
+
+  explicit Tracer(StorageUse storage_use = StorageUse::kNone) : storage_use_(storage_use) {}
   ~Tracer() = default;
   virtual void Take(std::span<Slot* const> slots) = 0;
+  virtual void TakeStorage(std::uintptr_t /*begin*/, std::size_t /*size*/) {}
 
  private:
   template <class T>
@@ -54,6 +59,11 @@ class Tracer {
   void TraceContainer(T& container);
   template <class T>
   void TraceNested(T& container);
+  template <class T>
+  void TraceElements(T& container);
+  template <class T>
+  void MeasureContainer(const T& container);
+  void NoteStorage(const void* first, std::size_t size, std::size_t links_before = 0);
 
   struct PutOff {
     void* container;
@@ -62,7 +72,8 @@ class Tracer {
   };
 
   Slot** next_ = batch_;
-  const bool fetches_storage_;
+  const StorageUse storage_use_;
+  bool walks_plain_containers_ = false;
   std::size_t owned_bytes_ = 0;
   std::size_t depth_ = 0;
   PutOff* put_off_ = nullptr;
@@ -84,6 +95,9 @@ void Tracer::operator()(T& value) {
     TraceClass(plain);
   } else if constexpr (kShape == Shape::kArray) {
     for (auto& element : plain) (*this)(element);
+  } else if constexpr (kShape == Shape::kWrapper && !Detail::kHoldsPointers<Plain>) {
+    [[maybe_unused]] const Detail::UnsynchronisedReads reads;
+    TraceWrapper(plain);
   } else if constexpr (kShape == Shape::kWrapper) {
     TraceWrapper(plain);
   } else if constexpr (Detail::kContainsItself<Plain>) {
@@ -133,9 +147,11 @@ void Tracer::TraceWrapper(T& wrapper) {
 // outermost call, unless memory has run out. Where only sizes are wanted, the first levels will do.
 template <class T>
 void Tracer::TraceNested(T& container) {
-  constexpr std::size_t kMostDepth = Detail::kHoldsPointers<T> ? 64 : 3;
+  constexpr std::size_t kMostDepth = 64;
+  constexpr std::size_t kMostDepthSampled = 3;
+  const bool samples = !Detail::kHoldsPointers<T> && storage_use_ != StorageUse::kReport;
+  if (samples && depth_ >= kMostDepthSampled) return;
   if (depth_ >= kMostDepth) {
-    if constexpr (!Detail::kHoldsPointers<T>) return;
     // Not `new`, which the program may have replaced.
     if (auto* const entry = static_cast<PutOff*>(std::malloc(sizeof(PutOff)))) {
       const auto trace = [](Tracer& tracer, void* erased) {
@@ -155,49 +171,89 @@ void Tracer::TraceNested(T& container) {
   --depth_;
 }
 
+inline void Tracer::NoteStorage(const void* first, std::size_t size, std::size_t links_before) {
+  if (storage_use_ == StorageUse::kPrefetch) {
+    __builtin_prefetch(first, 1);
+  } else if (storage_use_ == StorageUse::kReport && size != 0) {
+    TakeStorage(reinterpret_cast<std::uintptr_t>(first) - links_before, links_before + size);
+  }
+}
+
+// Reads only the container's own bytes. If another thread is editing them, the size is a guess.
+template <class T>
+void Tracer::MeasureContainer(const T& container) {
+  using Element = typename T::value_type;
+  constexpr std::size_t kNodeBytes = sizeof(Element) + 3 * sizeof(void*);
+  constexpr std::size_t kMostCredibleBytes = std::size_t{1} << 36;
+  std::size_t bytes = 0;
+  const void* first = nullptr;
+  {
+    [[maybe_unused]] const Detail::UnsynchronisedReads reads;
+    if constexpr (requires(T& bits) { bits.flip(); }) {
+      bytes = container.capacity() / 8;
+    } else if constexpr (requires { container.data(); }) {
+      bytes = container.capacity() * sizeof(Element);
+      first = container.data();
+    } else if constexpr (Detail::IsStd<T>({"deque"})) {
+      bytes = container.size() * sizeof(Element);
+    } else if constexpr (requires { container.size(); }) {
+      bytes = container.size() * kNodeBytes;
+    }
+  }
+  const bool is_inline = Detail::IsStd<T>({"basic_string"}) && bytes < sizeof(T) / 2;
+  if (is_inline || bytes > kMostCredibleBytes) return;
+  CountOwnedBytes(bytes);
+  if (first != nullptr) NoteStorage(first, bytes);
+}
+
+template <class T>
+void Tracer::TraceElements(T& container) {
+  using Element = typename T::value_type;
+  constexpr bool kContiguous = requires { container.data(); };
+  if (!Detail::kHoldsPointers<Element> && !walks_plain_containers_) return;
+  if (!kContiguous && storage_use_ == StorageUse::kReport) {
+    // An iterator points to a node's links, which come before its element.
+    constexpr std::size_t kLinkBytes = alignof(Element) > 32 ? alignof(Element) : 32;
+    for (auto& element : container) {
+      NoteStorage(__builtin_addressof(element), sizeof(Element), kLinkBytes);
+    }
+  }
+  if constexpr (Detail::kNeedsTracing<Element>) {
+    // Where only sizes are wanted, a sample stands for the rest and the pause stays short.
+    constexpr std::size_t kSampleSize = 16;
+    const bool samples = !Detail::kHoldsPointers<Element> && storage_use_ != StorageUse::kReport;
+    if constexpr (kContiguous) __builtin_prefetch(container.data());
+    const std::size_t before = owned_bytes_;
+    std::size_t sampled = 0;
+    for (auto& element : container) {
+      (*this)(element);
+      if (!samples || ++sampled != kSampleSize) continue;
+      if constexpr (requires { container.size(); }) {
+        owned_bytes_ += (owned_bytes_ - before) / kSampleSize * (container.size() - kSampleSize);
+      }
+      break;
+    }
+  }
+}
+
 template <class T>
 void Tracer::TraceContainer(T& container) {
   if constexpr (Detail::IsStd<T>({"unique_ptr"})) {
-    if constexpr (Detail::Complete<typename T::element_type> && requires { *container; }) {
-      if (!container) return;
-      CountOwnedBytes(sizeof(typename T::element_type));
-      (*this)(*container);
+    using Owned = typename T::element_type;
+    if constexpr (Detail::Complete<Owned> && requires { *container; }) {
+      Owned* owned = nullptr;
+      {
+        [[maybe_unused]] const Detail::UnsynchronisedReads reads;
+        if (auto held = container.get()) owned = __builtin_addressof(*held);
+      }
+      if (owned == nullptr) return;
+      CountOwnedBytes(sizeof(Owned));
+      NoteStorage(owned, sizeof(Owned));
+      if (Detail::kHoldsPointers<Owned> || walks_plain_containers_) (*this)(*owned);
     }
   } else if constexpr (requires { container.begin(); }) {
-    using Element = typename T::value_type;
-    constexpr std::size_t kNodeBytes = sizeof(Element) + 3 * sizeof(void*);
-    if constexpr (Detail::IsStd<T>({"basic_string"})) {
-      if (container.capacity() * sizeof(Element) >= sizeof(T) / 2) {
-        CountOwnedBytes(container.capacity() * sizeof(Element));
-        NoteStorage(container.data());
-      }
-    } else if constexpr (requires { container.flip(); }) {
-      CountOwnedBytes(container.capacity() / 8);
-    } else if constexpr (requires { container.capacity(); }) {
-      CountOwnedBytes(container.capacity() * sizeof(Element));
-      if constexpr (requires { container.data(); }) NoteStorage(container.data());
-    } else if constexpr (Detail::IsStd<T>({"deque"})) {
-      CountOwnedBytes(container.size() * sizeof(Element));
-    } else if constexpr (requires { container.size(); }) {
-      CountOwnedBytes(container.size() * kNodeBytes);
-    }
-
-    if constexpr (Detail::kHoldsPointers<Element>) {
-      if constexpr (requires { container.data(); }) __builtin_prefetch(container.data(), 1);
-      for (auto& element : container) (*this)(element);
-    } else if constexpr (Detail::kNeedsTracing<Element> && requires { container.size(); }) {
-      // Only sizes are wanted here, so a sample stands for the rest and the pause stays short.
-      constexpr std::size_t kSampleSize = 16;
-      const std::size_t before = owned_bytes_;
-      std::size_t sampled = 0;
-      for (auto& element : container) {
-        (*this)(element);
-        if (++sampled == kSampleSize) {
-          owned_bytes_ += (owned_bytes_ - before) / kSampleSize * (container.size() - kSampleSize);
-          break;
-        }
-      }
-    }
+    MeasureContainer(container);
+    if constexpr (!requires { container.flip(); }) TraceElements(container);
   }
 }
 

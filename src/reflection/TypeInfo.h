@@ -28,12 +28,13 @@ enum class MoveKind : std::uint8_t { kStaysPut, kBytes, kMoveConstructor, kMembe
 
 enum class StayReason : std::uint8_t {
   kNone,
+  kNotDeclaredMovable,
+  kOwnerStaysPut,  // Of a Vector's storage.
   kDeclaredImmovable,
   kCallback,
   kNotReflected,
   kUnlistedMembers,
   kNoMoveConstructor,
-  kHiddenRawPointer,
 };
 
 struct MoveRule {
@@ -67,7 +68,7 @@ struct TypeTraits {
   bool trivially_copyable : 1;
   bool trivially_destructible : 1;
   bool has_move_constructor : 1;  // A real one, not a copy in disguise.
-  bool relocates_as_bytes : 1;    // A standard type known to keep no pointer into itself.
+  bool relocates_as_bytes : 1;    // A library type known to keep no pointer into itself.
   bool declared_movable : 1;
   bool declared_immovable : 1;
   bool is_empty : 1;
@@ -75,14 +76,20 @@ struct TypeTraits {
   bool is_aggregate : 1;
   bool has_unlisted_members : 1;  // Known for aggregates only.
   bool holds_pointers : 1;
+  bool owns_memory : 1;   // Outside the managed heap.
+  bool is_holder : 1;     // Some of its pointers are in such memory.
+  bool owns_storage : 1;  // It has a Vector inline.
 };
+
+// What a block of the managed heap holds. The last two are dependents: they belong to a Vector or
+// a Function, and outlast the destructor of the object that holds that.
+enum class BlockKind : std::uint8_t { kObject, kArray, kStorage, kClosure };
+inline constexpr std::size_t kBlockKindCount = 4;
 
 // Filled on first use. All zeros until then, so it needs no initialiser before main.
 struct TypeCache {
-  std::atomic<std::uint32_t> object_key;  // See Detail::AllocationKey.
-  std::atomic<std::uint32_t> array_key;
-  std::atomic<std::uint8_t> move_kind;       // MoveKind + 1.
-  std::atomic<std::uint8_t> move_as_member;  // The same, inside a MEMORY_MOVABLE class.
+  std::atomic<std::uint32_t> keys[kBlockKindCount];  // See Detail::AllocationKey.
+  std::atomic<std::uint8_t> move_kind;               // MoveKind + 1, as a part of what may move.
   std::atomic<const TypeInfo*> canonical;
   const void* module;  // These two are for Identity.cc.
   const TypeInfo* earlier_known;

@@ -31,7 +31,7 @@ class Walk final : public Reflection::Tracer {
   void Add(Word bits) {
     if (!HasTarget(bits)) return;
     BlockInfo block = inspector_.Describe(bits & kAddressMask);
-    if (block.state == BlockState::kMarker) block = inspector_.Describe(block.moved_to);
+    if (block.state == BlockState::kStub) block = inspector_.Describe(block.moved_to);
     if (block.state == BlockState::kLive && seen_.insert(block.payload).second) {
       blocks_.push_back(block);
     }

@@ -50,9 +50,9 @@ _MODES = {
 _COMPILE = [ACTION_NAMES.cpp_compile, ACTION_NAMES.preprocess_assemble]
 _LINK = [ACTION_NAMES.cpp_link_executable, ACTION_NAMES.cpp_link_dynamic_library]
 
-def _flags(name, actions, flags):
+def _flags(name, actions, flags, enabled = True):
     flag_sets = [flag_set(actions = actions, flag_groups = [flag_group(flags = flags)])] if flags else []
-    return feature(name = name, enabled = True, flag_sets = flag_sets)
+    return feature(name = name, enabled = enabled, flag_sets = flag_sets)
 
 def _toolchain_config_impl(ctx):
     flavour = FLAVOURS[ctx.attr.flavour]
@@ -79,6 +79,7 @@ def _toolchain_config_impl(ctx):
             _flags("sanitizers", _COMPILE + _LINK, flavour.sanitizers),
             _flags("fuzz_coverage", _COMPILE, flavour.coverage),
             _flags("warnings_as_errors", _COMPILE, ["-Werror"]),
+            _flags("thread_safety", _COMPILE, ["-Wthread-safety"] if flavour.compiler == "clang" else [], enabled = False),
             feature(name = "supports_start_end_lib", enabled = True),
 
             # Off, so that each file is compiled once. A shared library needs it on.

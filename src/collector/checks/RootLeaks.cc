@@ -10,10 +10,6 @@ constexpr int kMostRounds = 32;
 
 Address HolderAddress(const Cell& cell) { return reinterpret_cast<Address>(HolderOf(cell)); }
 
-bool IsKept(const Heap& heap, const Accessor& object) {
-  return Marks::Test(object.Begin()) || heap.pools.IsExempt(object.Begin());
-}
-
 struct Suspect {
   Accessor* holder;
   Accessor* target;
@@ -25,7 +21,7 @@ bool DropUnreached(Heap& heap, ScratchList<Suspect>& suspects) {
   ScratchList<Accessor*> reached(heap.pools.Faults());
   bool complete = true;
   const auto reach = [&](Accessor& object) {
-    if (!object.IsObject() || IsKept(heap, object)) return;
+    if (!object.IsObject() || heap.epoch.IsKept(object.Begin())) return;
     if (reached.Push(&object)) {
       Marks::Set(object.Begin());
     } else {
@@ -34,13 +30,12 @@ bool DropUnreached(Heap& heap, ScratchList<Suspect>& suspects) {
   };
   SlotVisitor tracer([&](const Slot& slot) {
     Slot copy = slot;
-    heap.sightings.Stamp(copy);
+    heap.stamps.Stamp(copy);
     reach(BlockOf(slot.bits).Current());
   });
 
   for (const Suspect& suspect : suspects.Items()) reach(*suspect.target);
   for (std::size_t next = 0; next < reached.Items().size(); ++next) {
-    heap.sightings.Renew(*reached.Items()[next]);
     reached.Items()[next]->Trace(tracer);
     tracer.Flush();
   }
@@ -59,12 +54,13 @@ bool IsHeldInHeap(const Heap& heap, const Cell& cell) {
 }
 
 void CheckForRootLeaks(Heap& heap) {
+  heap.lock.AssertWorldStopped();
   heap.pools.Flush();
   ScratchList<Suspect> suspects(heap.pools.Faults());
   bool complete = true;
   heap.roots.ForEachTarget([&](const Cell& cell) {
     Accessor* holder = heap.pools.FindBlock(HolderAddress(cell));
-    if (holder != nullptr && holder->IsObject() && !IsKept(heap, *holder)) {
+    if (holder != nullptr && holder->IsObject() && !heap.epoch.IsKept(holder->Begin())) {
       complete &= suspects.Push({holder, &BlockOf(cell.Bits()).Current()});
     }
   });

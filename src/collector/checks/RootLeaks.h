@@ -1,6 +1,6 @@
 #pragma once
 
-#include "collector/Heap.h"
+#include "collector/state/Heap.h"
 
 namespace Memory::Internal {
 

@@ -1,12 +1,15 @@
 #pragma once
 
-#include "collector/Heap.h"
+#include "collector/state/Heap.h"
 #include "memory/ICollector.h"
 
 namespace Memory::Internal {
 
-// Checks the pools, the counts, every cell, and (if `read_members`) every traced pointer, with
-// the marking invariant while a cycle is marking.
-VerifyResult VerifyHeap(Heap& heap, Phase phase, bool read_members);
+// Visits the objects that marking has yet to trace.
+using GreyObjects = Callback<Callback<const Accessor&>>;
+
+// Checks the pools, the counts, the cards, every cell, and (if `read_members`) every traced
+// pointer, with what the write barrier promises for it. The world must be stopped.
+VerifyResult VerifyHeap(Heap& heap, bool read_members, GreyObjects grey);
 
 }  // namespace Memory::Internal

@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <string>
 
-#include "collector/Collector.h"
+#include "collector/control/Collector.h"
 #include "memory/testing/HeapTest.h"
 
 namespace Memory::Testing {
@@ -50,7 +50,7 @@ class VerifierTest : public HeapTest {
 TEST_F(VerifierTest, CatchesBrokenHeaders) {
   const Word type_bits = 0xFFFF;
   ExpectCaught(Header(), Header() | type_bits, "a header is of no known kind");
-  ExpectCaught(Header(), Header() | Detail::kMarkerBit, "a header is of no known kind");
+  ExpectCaught(Header(), Header() | Detail::kStubBit, "a header is of no known kind");
   ExpectCaught(Header(), Accessor::Gap(0).Bits(), "a block overruns its pool");
   ExpectCaught(Header(), Header() | Accessor::kFailed, "a pool's counts differ from its blocks");
   ExpectCaught(Header(), Header() ^ Accessor::kColour, "a dead object outlived the sweep");
@@ -98,8 +98,8 @@ TEST_F(VerifierTest, CatchesBrokenMarkers) {
   const Word stale = Member();
   const std::size_t size = inspector.Describe(stale).size;
   for (const Internal::Address nowhere : {stale - 8, Block() + 8, Block() + 4096}) {
-    ExpectCaught(HeaderAt(stale), Accessor::Marker(nowhere, size).Bits(),
-                 "a marker leads to no object");
+    ExpectCaught(HeaderAt(stale), Accessor::Stub(nowhere, size).Bits(),
+                 "a stub leads to no object");
   }
   const PinnedPtr pin = root_->next;
   ExpectCaught(CellOf(pin), stale, "a pinned object has moved");
@@ -112,7 +112,7 @@ TEST_F(VerifierTest, CatchesBrokenMarkingInMidCycle) {
   StepUntil(Phase::kMark);
   (void)root_.Get();
   ExpectCaught(Member(), garbage, "a scanned object points to an unmarked one");
-  ExpectCaught(Member(), stale, "a scanned object points to a marker that is to be freed");
+  ExpectCaught(Member(), stale, "a scanned object points to a stub that is to be freed");
   ExpectFlippedMarkCaught(Block(), "a scanned object is not marked");
   StepUntil(Phase::kWeak);
   ExpectCaught(Member(), garbage, "a strong pointer names a dead object");

@@ -16,14 +16,14 @@ class Backlog {
   [[nodiscard]] std::size_t Size() const { return size_; }
   // Whether the object is in the pool that is being taken.
   [[nodiscard]] bool IsAtHand(const Accessor& object) const {
-    return (object.Begin() ^ first_) < kSlotSize;
+    return (object.Begin() ^ first_) < kChunkSize;
   }
 
   // The object must not be here already. True if its pool joined the queue.
   bool Add(const Accessor& object) {
     Deferred::WordOf(object.Begin()) |= Deferred::BitOf(object.Begin());
     ++size_;
-    Pool& pool = Arena::SlotOf(object.Begin());
+    Pool& pool = Arena::ChunkOf(object.Begin());
     if (pool.backlogged) return false;
     pool.backlogged = true;
     pools_.PushBack(pool);
@@ -31,14 +31,19 @@ class Backlog {
   }
 
   [[gnu::always_inline]] Accessor* Take() {
-    if (bits_ == 0 && !TakeNextWord()) return nullptr;
-    --size_;
+    if (size_ == 0) return nullptr;
+    if (bits_ == 0) TakeNextWord();
     const int index = std::countr_zero(std::exchange(bits_, bits_ & (bits_ - 1)));
-    return &Accessor::At(first_ + index * kGranule);
+    Accessor* object = &Accessor::At(first_ + index * kGranule);
+    if (--size_ == 0) Reset();
+    return object;
   }
 
+  void ForEach(Callback<const Accessor&> visit) const;
+
  private:
-  bool TakeNextWord();
+  void TakeNextWord();
+  void Reset();
 
   Queue<Pool, &Pool::next_backlogged> pools_;
   std::size_t size_ = 0;

@@ -1,64 +1,77 @@
 #include "collector/cycle/Cycle.h"
 
-#include <mutex>
-
 #include "collector/checks/RootLeaks.h"
 
 namespace Memory::Internal {
 
 void Cycle::Begin(const CyclePlan& plan) {
+  heap_.lock.AssertWorldStopped();
+  MEMORY_ASSERT(GetPhase() == Phase::kIdle, "a cycle began while another was under way");
+  MEMORY_ASSERT(!plan.young || plan.policy == MovePolicy::kNone, "a young cycle cannot move");
   plan_ = plan;
-  moves_cancelled_ = false;
+  cards_are_clean_ = pins_are_set_ = moves_cancelled_ = allows_destructors_ = false;
   root_count_ = cells_walked_ = 0;
-  heap_.pools.BeginMarking(plan.young);
-  heap_.open_log.BeginEpoch(plan.young);
-  heap_.sightings.BeginEpoch();
+  heap_.epoch.BeginMarking(plan.young);
+  heap_.pools.Condemn();
+  heap_.stamps.BeginEpoch();
   marker_.Begin();
-  evacuator_.Begin(plan.policy, plan.force_update, plan.spare_bytes);
-  stack_.OpenNamed(marker_, opener_);
-  heap_.open_pins.ForEachTarget([&](Cell& cell) {
-    marker_.Shade(cell);
-    if (HasTarget(cell.Bits())) opener_.Open(BlockOf(cell.Bits()));
-  });
-  phase_ = Phase::kRoots;
+  cards_.Begin();
+  holders_.Begin(stop_);
+  borrows_.Begin();
+  evacuator_.Begin(plan);
+  ShadeStacks();
+  heap_.phase = Phase::kRoots;
 }
 
 bool Cycle::NeedsStoppedWorld() const {
-  if (phase_ != Phase::kMove) return phase_ <= Phase::kWeak;
+  if (GetPhase() != Phase::kMove) return GetPhase() <= Phase::kWeak;
   return !moves_cancelled_ && (evacuator_.HasSources() || plan_.force_update);
 }
 
 CycleReport Cycle::Report() const {
   return {.external_bytes = external_bytes_,
           .emptied_bytes = plan_.force_update ? 0 : evacuator_.EmptiedBytes(),
-          .revisits = marker_.Rescans() + cells_walked_ / 4,
-          .toll = destroyer_.GetToll()};
+          .revisits = marker_.Retraces() + cells_walked_ / 4,
+          .destroyed = destroyer_.GetDestroyed()};
+}
+
+void Cycle::UpdateView() {
+  heap_.lock.AssertExclusive();
+  const Epoch& epoch = heap_.epoch;
+  HeapView& view = heap_.view;
+  view.access_mask = Detail::kAccessBits | holders_.BarrierBit();
+  view.birth_bits = Detail::kObjectBit | epoch.Tag();
+  view.card_bit = epoch.IsMarking() ? 0 : epoch.CardBit();
+  view.has_stubs = heap_.pools.GetCensus().stubs != 0 || GetPhase() == Phase::kMove;
+  view.stamp = heap_.stamps.Current();
+  view.oldest_stamps = heap_.stamps.GetOldest();
 }
 
 void Cycle::Advance(Budget& budget) {
+  if (NeedsStoppedWorld()) heap_.lock.AssertWorldStopped();
   switch (GetPhase()) {
     case Phase::kIdle:
       break;
     case Phase::kRoots:
-      if (ShadeRoots(budget)) phase_ = Phase::kMark;
+      if (ShadeRoots(budget)) heap_.phase = Phase::kMark;
       break;
     case Phase::kMark:
-      if (Mark(budget)) phase_ = Phase::kWeak;
+      if (Mark(budget)) heap_.phase = Phase::kWeak;
       break;
     case Phase::kWeak:  // Before destructors, so that none can lock a dying object.
-      if (SettleCells(budget)) phase_ = Phase::kDestroy;
+      if (ClearWeakCells(budget)) heap_.phase = Phase::kDestroy;
       break;
-    case Phase::kDestroy:  // Before sweeping, which erases dead headers and old markers.
-      if (destroyer_.Run(budget)) phase_ = Phase::kSweep;
+    case Phase::kDestroy:  // Before sweeping, which erases dead headers and old stubs.
+      if (destroyer_.Run(budget)) heap_.phase = Phase::kSweep;
       break;
     case Phase::kSweep:  // Before moving, which needs to know the sparse pools and the gaps.
-      if (Sweep(budget)) phase_ = Phase::kMove;
+      if (Sweep(budget)) heap_.phase = Phase::kMove;
       break;
     case Phase::kMove:  // Before releasing, so that copies go into pools that are still resident.
-      if (Move(budget)) phase_ = Phase::kRelease;
+      if (Move(budget)) heap_.phase = Phase::kRelease;
       break;
     case Phase::kRelease:
-      if (Release(budget)) phase_ = Phase::kIdle;
+      if (Release(budget)) heap_.phase = Phase::kIdle;
       break;
   }
 }
@@ -77,7 +90,7 @@ bool Cycle::WalkCells(std::initializer_list<CellTable*> tables, Budget& budget,
       budget.Spend(1, 8);
     } else if (tables_begun_ < tables.size()) {
       // A cell that was assigned before the last cycle began has an old target.
-      const std::uint64_t since = plan_.young ? heap_.pools.Epoch() - 1 : 0;
+      const std::uint64_t since = plan_.young ? heap_.epoch.Number() - 1 : 0;
       cell_cursor_ = tables.begin()[tables_begun_++]->Begin(since);
     } else {
       tables_begun_ = 0;
@@ -87,7 +100,20 @@ bool Cycle::WalkCells(std::initializer_list<CellTable*> tables, Budget& budget,
   return false;
 }
 
+// The conservative part of a collection: any word of a stack may be a pointer.
+void Cycle::ShadeStacks() {
+  heap_.stamps.BeginStackScan();
+  heap_.ForEachBlockOnStacks([&](Accessor& block, Address where) {
+    if (where != kCopiedWord)
+      heap_.stamps.NoteOnStack(where == kInjectedWord ? block.Begin() : where);
+    marker_.Keep(block);
+  });
+  heap_.stamps.EndStackScan();
+  stacks_shaded_in_ = stop_;
+}
+
 bool Cycle::ShadeRoots(Budget& budget) {
+  if (!cards_are_clean_ && !(cards_are_clean_ = cards_.Run(budget))) return false;
   return WalkCells({&heap_.roots, &heap_.pins}, budget, [&](Cell& cell, CellKind kind) {
     ++root_count_;
     if (kind == CellKind::kRoot && !plan_.young && IsHeldInHeap(heap_, cell)) {
@@ -98,40 +124,57 @@ bool Cycle::ShadeRoots(Budget& budget) {
   });
 }
 
-bool Cycle::Mark(Budget& budget) {
-  if (!marker_.Drain(budget)) return false;
-  if (std::exchange(roots_put_off_, false)) {
+bool Cycle::ShadePutOffRoots(Budget& budget) {
+  if (!std::exchange(shading_put_off_roots_, true)) {
     // The search cannot be split, so a step leaves a large root set to the next Collect.
     constexpr std::size_t kMostRootsSearchedInAStep = 4096;
     if (plan_.force_update || root_count_ <= kMostRootsSearchedInAStep) CheckForRootLeaks(heap_);
-    shading_put_off_roots_ = true;
   }
-  if (shading_put_off_roots_) {
-    const auto shade = [&](Cell& cell, CellKind /*kind*/) { marker_.Shade(cell); };
-    shading_put_off_roots_ = !WalkCells({&heap_.roots}, budget, shade);
-    return false;
-  }
-  heap_.pools.EndMarking();
-  external_bytes_ = marker_.TakeExternalBytes();
-  next_to_sweep_ = heap_.pools.FirstCondemned();
-  destroyer_.Begin(next_to_sweep_);
+  const auto shade = [&](Cell& cell, CellKind /*kind*/) { marker_.Shade(cell); };
+  if (!WalkCells({&heap_.roots}, budget, shade)) return false;
+  roots_put_off_ = shading_put_off_roots_ = false;
+  holders_.Unsettle();
+  borrows_.Begin();
   return true;
 }
 
-// Nulls weak pointers to the dead, and sets the pins that marking cleared.
-bool Cycle::SettleCells(Budget& budget) {
-  return WalkCells({&heap_.weak, &heap_.pins, &heap_.open_pins}, budget,
-                   [&](Cell& cell, CellKind kind) {
-                     cell.Set(heap_.Refresh(cell.Bits()));
-                     if (kind == CellKind::kPin && HasTarget(cell.Bits())) {
-                       BlockOf(cell.Bits()).Set(Accessor::kPinned);
-                     }
-                   });
+// No barrier sees a store to a local or a container that changes hands, so marking ends only in a
+// stop in which those have been looked at and nothing is grey.
+bool Cycle::Mark(Budget& budget) {
+  if (std::exchange(log_drained_in_, stop_) != stop_) holders_.DrainLog(budget);
+  for (bool in_budget = true; in_budget && marker_.Drain(budget);) {
+    if (stacks_shaded_in_ != stop_) {
+      ShadeStacks();
+    } else if (!holders_.IsSettled(stop_)) {
+      in_budget = holders_.Run(stop_, budget);
+    } else if (!borrows_.IsDone()) {
+      in_budget = borrows_.Run(stop_, !allows_destructors_, budget);
+    } else if (roots_put_off_) {
+      in_budget = ShadePutOffRoots(budget);
+    } else {
+      EndMarking();
+      return true;
+    }
+  }
+  return false;
+}
+
+void Cycle::EndMarking() {
+  heap_.epoch.EndMarking();
+  heap_.stamps.EndMarking(plan_.young, !holders_.KeptRememberedTargets());
+  external_bytes_ = marker_.TakeExternalBytes();
+  next_to_sweep_ = heap_.pools.FirstCondemned();
+  destroyer_.Begin();
+}
+
+bool Cycle::ClearWeakCells(Budget& budget) {
+  return WalkCells({&heap_.weak}, budget,
+                   [&](Cell& cell, CellKind /*kind*/) { cell.Set(heap_.Refresh(cell.Bits())); });
 }
 
 bool Cycle::Sweep(Budget& budget) {
   while (next_to_sweep_ != nullptr && !budget.IsSpent()) {
-    const std::lock_guard lock(heap_.pools.Lock());
+    const HeapGuard guard(heap_.lock);
     Pool& pool = *std::exchange(next_to_sweep_, heap_.pools.NextCondemned(*next_to_sweep_));
     if (heap_.pools.Sweep(pool)) evacuator_.Consider(pool);
     budget.Spend(1, Budget::kEffortBetweenReadings);
@@ -139,24 +182,39 @@ bool Cycle::Sweep(Budget& budget) {
   return next_to_sweep_ == nullptr;
 }
 
+// A pin that is made after the walk sets its own bit. A stub that a stack names must outlast a
+// force-update.
+bool Cycle::PinAll(Budget& budget) {
+  const auto pin = [](const Cell& cell, CellKind /*kind*/) { Pin(BlockOf(cell.Bits())); };
+  if (!pins_are_set_ && !(pins_are_set_ = WalkCells({&heap_.pins}, budget, pin))) return false;
+  heap_.ForEachBlockOnStacks([](Accessor& block, Address /*where*/) {
+    Pin(block.Current());
+    if (block.IsStub()) block.Keep();
+  });
+  return true;
+}
+
 bool Cycle::Move(Budget& budget) {
   if (moves_cancelled_) {
     evacuator_.Cancel();
+    cell_cursor_ = {};
+    tables_begun_ = 0;
     return true;
   }
-  if (evacuator_.HasSources() || (plan_.force_update && evacuator_.HasMoved())) stack_.PinNamed();
-  if (!evacuator_.Run(budget)) return false;
+  const bool moves = evacuator_.HasSources() || (plan_.force_update && evacuator_.HasMoved());
+  if ((moves && !PinAll(budget)) || !evacuator_.Run(budget)) return false;
   if (plan_.force_update) evacuator_.ForceUpdate(budget);
   return true;
 }
 
 bool Cycle::Release(Budget& budget) {
   while (!budget.IsSpent()) {
-    const std::lock_guard lock(heap_.pools.Lock());
+    const HeapGuard guard(heap_.lock);
     bool released = heap_.pools.Supply().ReleaseSome(plan_.spare_bytes) != 0;
     // The next young cycle is soon, and will want the same lists again.
     if (!plan_.young) {
-      released = released || marker_.ReleaseSome() || heap_.open_log.ReleaseSome();
+      released = released || marker_.ReleaseSome() || holders_.ReleaseSome() ||
+                 destroyer_.Pointers().ReleaseSome();
       heap_.ForEachTable(
           [&](CellTable& table) { released = released || table.ReleaseSpareSegment(); });
     }

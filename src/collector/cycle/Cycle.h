@@ -1,31 +1,19 @@
 #pragma once
 
-#include <atomic>
 #include <cstddef>
+#include <cstdint>
 
-#include "collector/Budget.h"
-#include "collector/Heap.h"
+#include "collector/cycle/BorrowScan.h"
+#include "collector/cycle/CardScan.h"
 #include "collector/cycle/Destroyer.h"
 #include "collector/cycle/Evacuator.h"
+#include "collector/cycle/HolderRescan.h"
 #include "collector/cycle/Marker.h"
-#include "collector/cycle/Opener.h"
-#include "collector/cycle/Stack.h"
+#include "collector/state/Budget.h"
+#include "collector/state/CyclePlan.h"
+#include "collector/state/Heap.h"
 
 namespace Memory::Internal {
-
-struct CyclePlan {
-  MovePolicy policy = MovePolicy::kNone;
-  bool young = false;  // Frees only what was made since the last cycle began, and moves nothing.
-  bool force_update = false;    // One-cycle: no marker is left for the next cycle.
-  std::size_t spare_bytes = 0;  // Of empty pools to keep for the allocation that is expected.
-};
-
-struct CycleReport {
-  std::size_t external_bytes = 0;  // Owned by the objects that it marked.
-  std::size_t emptied_bytes = 0;   // Of pools that it left full of markers.
-  std::size_t revisits = 0;        // Old objects, slices and cells that a young cycle visited.
-  Destroyer::Toll toll;
-};
 
 // One collection, as a list of phases that can each stop after any unit of work.
 class Cycle {
@@ -33,12 +21,14 @@ class Cycle {
   explicit Cycle(Heap& heap)
       : heap_(heap),
         marker_(heap),
-        opener_(heap, marker_),
-        stack_(heap),
+        cards_(heap, marker_),
+        holders_(heap, marker_),
+        borrows_(heap, marker_),
         destroyer_(heap),
-        evacuator_(heap, opener_) {}
+        evacuator_(heap) {}
 
-  // The one piece that cannot be split: what the stack and the open pins name.
+  // The world has just been stopped, so the program may have run since the last call.
+  void NoteStop() { ++stop_; }
   void Begin(const CyclePlan& plan);
   // Works on the current phase, and enters the next if it finishes.
   void Advance(Budget& budget);
@@ -47,39 +37,58 @@ class Cycle {
   // The rest of this cycle moves nothing, since another is to follow at once.
   void CancelMoves() { moves_cancelled_ = true; }
 
-  [[nodiscard]] Phase GetPhase() const { return phase_; }
+  // A cycle on which only a stress mode has worked keeps every object that has a destructor, since
+  // such safe points promise to run none.
+  void AllowDestructors() { allows_destructors_ = true; }
+  [[nodiscard]] bool MayRunDestructors() const {
+    return GetPhase() == Phase::kDestroy && !borrows_.SparedAll();
+  }
+
+  [[nodiscard]] Phase GetPhase() const { return heap_.phase; }
   Marker& GetMarker() { return marker_; }
-  Stack& GetStack() { return stack_; }
-  Opener& GetOpener() { return opener_; }
-  Evacuator& GetEvacuator() { return evacuator_; }
+  HolderRescan& GetHolders() { return holders_; }
+  Destroyer& GetDestroyer() { return destroyer_; }
+  Mover& GetMover() { return evacuator_.GetMover(); }
   [[nodiscard]] CycleReport Report() const;
+  // Brings the heap's view up to date. It needs the lock.
+  void UpdateView();
 
  private:
   template <class Visit>
   bool WalkCells(std::initializer_list<CellTable*> tables, Budget& budget, const Visit& visit);
+  void ShadeStacks();
   bool ShadeRoots(Budget& budget);
+  bool ShadePutOffRoots(Budget& budget);
   bool Mark(Budget& budget);
-  bool SettleCells(Budget& budget);
+  void EndMarking();
+  bool ClearWeakCells(Budget& budget);
   bool Sweep(Budget& budget);
+  bool PinAll(Budget& budget);
   bool Move(Budget& budget);
   bool Release(Budget& budget);
 
   Heap& heap_;
   Marker marker_;
-  Opener opener_;
-  Stack stack_;
+  CardScan cards_;
+  HolderRescan holders_;
+  BorrowScan borrows_;
   Destroyer destroyer_;
   Evacuator evacuator_;
   CyclePlan plan_;
-  std::atomic<Phase> phase_ = Phase::kIdle;
+  std::uint64_t stop_ = 0;
+  std::uint64_t stacks_shaded_in_ = 0;  // These two are stops.
+  std::uint64_t log_drained_in_ = 0;
   std::size_t tables_begun_ = 0;
   CellTable::Cursor cell_cursor_;
   Pool* next_to_sweep_ = nullptr;
   std::size_t root_count_ = 0;
   std::size_t cells_walked_ = 0;
+  bool cards_are_clean_ = false;
   bool roots_put_off_ = false;  // Those inside the heap, in the checked build.
   bool shading_put_off_roots_ = false;
+  bool pins_are_set_ = false;
   bool moves_cancelled_ = false;
+  bool allows_destructors_ = false;
   std::size_t external_bytes_ = 0;
 };
 

@@ -10,89 +10,104 @@ constexpr std::size_t kBatchBytes = 2048;
 
 }  // namespace
 
-void Destroyer::Begin(Pool* first) {
-  pool_ = first;
+void Destroyer::Begin() {
+  StartWalk();
+  takes_dependents_ = false;
+  destroyed_ = {};
+}
+
+void Destroyer::StartWalk() {
+  pool_ = heap_.pools.FirstCondemned();
   cursor_ = 0;
-  toll_ = {};
 }
 
-void Destroyer::Take(std::span<Slot* const> slots) {
-  effort_ += slots.size();
-  for (const Slot* slot : slots) {
-    if (HasTarget(slot->bits)) PrefetchHeader(slot->bits);
-  }
-  for (Slot* slot : slots) {
-    if (!HasTarget(slot->bits)) continue;
-    heap_.sightings.Stamp(*slot);
-    slot->bits = Forward(slot->bits);
-    const Accessor& target = BlockOf(slot->bits);
-    if (heap_.pools.IsDead(target)) slot->bits = DeadPointerTo(target);
-  }
+bool Destroyer::NeedsDestroying(const Accessor& block) const {
+  return block.IsObject() && block.Tag() != 0 && heap_.epoch.IsDead(block) &&
+         block.Type().info->destructor != nullptr;
 }
 
-bool Destroyer::IsDying(const Accessor& block) const {
-  return block.IsObject() && heap_.pools.IsDead(block);
-}
-
-// Several objects at once, so that their cache misses overlap. An array may be huge, so its
-// elements are prepared one by one.
-void Destroyer::PrepareBatch(Budget& budget) {
+// Several objects at once, so that their cache misses overlap. A dependent that no holder has led
+// to yet is a batch by itself, since a later one may be its holder.
+void Destroyer::AddBatch(Budget& budget) {
   const Address end = std::min(pool_->end, cursor_ + kBatchBytes);
   for (Address line = end; line < std::min(pool_->end, end + kBatchBytes); line += kCacheLine) {
     __builtin_prefetch(reinterpret_cast<void*>(line));
   }
-  for (prepared_ = cursor_; prepared_ < end && effort_ < Budget::kEffortBetweenReadings;) {
-    const Accessor& block = Accessor::At(prepared_);
-    if (IsDying(block) && !block.Type().is_array) {
-      heap_.sightings.Renew(block);
-      block.Trace(*this);
-    }
-    prepared_ = block.End();
+  for (added_ = cursor_; added_ < end && pointers_.Effort() < Budget::kEffortBetweenReadings;) {
+    Accessor& block = Accessor::At(added_);
+    const bool dying = NeedsDestroying(block) && !block.Has(Accessor::kRewritten);
+    const bool alone = dying && block.Type().IsDependent();
+    if (alone && added_ != cursor_) break;
+    if (dying) pointers_.Add(block);
+    added_ = block.End();
+    if (alone) break;
   }
-  Flush();
-  budget.Spend(0, Budget::kEffortBetweenReadings / 2 + std::exchange(effort_, 0));
+  budget.Spend(0, (added_ - cursor_) / kGranule);
+  is_ready_ = false;
 }
 
 // An array is destroyed from its end, an element at a time. True when nothing of it is left.
-bool Destroyer::DestroySome(Accessor& object) {
-  const std::size_t count = object.Count();
-  if (count == 0) return true;
-  const ManagedType& type = object.Type();
-  if (type.is_array) {
-    heap_.sightings.RenewElement(object, count - 1);
-    object.Trace(*this, count - 1, 1);
-    Flush();
-    --object.Array().size;
+bool Destroyer::DestroySome(Accessor& block, Budget& budget) {
+  heap_.lock.AssertNotHeld();
+  const std::size_t count = block.Count();
+  const ManagedType& type = block.Type();
+  if (count != 0) {
+    if (type.is_array) --block.Array().size;
+    type.info->destructor(block.Element(count - 1), 1);
   }
-  type.info->destructor(object.Element(count - 1), 1);
-  return count == 1;
+  budget.Spend(1, kDestructorEffort);
+  if (type.is_array && block.Count() != 0) return false;
+  destroyed_.bytes += block.Size();
+  // Empty storage does no harm. A pointer to anything else is stale from now on.
+  if (type.kind != BlockKind::kStorage) block.EraseTag();
+  return true;
+}
+
+bool Destroyer::WalkPool(Budget& budget) {
+  if (cursor_ == 0) {
+    const bool has_dying = pool_->space.HasDestructors() &&
+                           heap_.pools.CountSurvivors(*pool_) != pool_->census.Blocks();
+    cursor_ = added_ = has_dying ? pool_->begin : pool_->end;
+    budget.Spend(1, 64);
+  }
+  while (cursor_ < pool_->end && !budget.IsSpent()) {
+    if (cursor_ == added_) AddBatch(budget);
+    if (!is_ready_ && !(is_ready_ = pointers_.Finish(budget))) return false;
+    Accessor& block = Accessor::At(cursor_);
+    if (!NeedsDestroying(block) || block.Type().IsDependent() != takes_dependents_ ||
+        DestroySome(block, budget)) {
+      cursor_ = block.End();
+    }
+  }
+  return cursor_ == pool_->end;
+}
+
+bool Destroyer::DestroyDependents(Budget& budget) {
+  while (!budget.IsSpent()) {
+    if (dependent_ == nullptr) dependent_ = pointers_.TakeWaitingDependent();
+    if (dependent_ == nullptr) return true;
+    if (!NeedsDestroying(*dependent_) || DestroySome(*dependent_, budget)) dependent_ = nullptr;
+  }
+  return false;
 }
 
 bool Destroyer::Run(Budget& budget) {
-  while (pool_ != nullptr && !budget.IsSpent()) {
-    if (cursor_ == 0) {
-      const bool has_dying = HasDestructors(pool_->space) &&
-                             heap_.pools.CountSurvivors(*pool_) != pool_->census.Blocks();
-      cursor_ = prepared_ = has_dying ? pool_->begin : pool_->end;
-      budget.Spend(1, 64);
+  MEMORY_ASSERT(!heap_.epoch.IsMarking(), "destructors cannot run during marking");
+  pointers_.WalkPlainContainers(heap_.MayWalkPlainContainers());
+  bool finished = false;
+  while (!finished && !budget.IsSpent()) {
+    if (pool_ != nullptr) {
+      if (!WalkPool(budget)) break;
+      pool_ = heap_.pools.NextCondemned(*pool_);
+      cursor_ = 0;
+    } else if (DestroyDependents(budget)) {
+      takes_dependents_ = pointers_.TakeListIsIncomplete();
+      finished = !takes_dependents_;
+      if (!finished) StartWalk();
     }
-    while (cursor_ < pool_->end && !budget.IsSpent()) {
-      if (cursor_ == prepared_) PrepareBatch(budget);
-      Accessor& block = Accessor::At(cursor_);
-      if (IsDying(block)) {
-        const bool gone = DestroySome(block);
-        budget.Spend(1, kDestructorEffort + std::exchange(effort_, 0));
-        if (!gone) continue;
-        toll_.bytes += block.Size();
-      }
-      cursor_ = block.End();
-    }
-    if (cursor_ < pool_->end) break;
-    pool_ = heap_.pools.NextCondemned(*pool_);
-    cursor_ = 0;
   }
-  toll_.owned_bytes += TakeOwnedBytes();
-  return pool_ == nullptr;
+  destroyed_.owned_bytes += pointers_.TakeOwnedBytes();
+  return finished;
 }
 
 }  // namespace Memory::Internal

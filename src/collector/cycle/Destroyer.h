@@ -2,40 +2,42 @@
 
 #include <cstddef>
 
-#include "collector/Budget.h"
-#include "collector/Heap.h"
+#include "collector/cycle/DyingPointers.h"
+#include "collector/state/Budget.h"
+#include "collector/state/CyclePlan.h"
+#include "collector/state/Heap.h"
 
 namespace Memory::Internal {
 
-// Runs the destructors of unmarked objects. First it rewrites each one's pointers, so that those to
-// other dying objects read null. Dead headers and markers stay in place until it has finished.
-class Destroyer final : private Reflection::Tracer {
+// Runs the destructors of unmarked objects, and then those of their dependents. Dead headers and
+// stubs stay in place until it has finished.
+class Destroyer {
  public:
-  explicit Destroyer(Heap& heap) : Tracer(/*fetches_storage=*/true), heap_(heap) {}
+  explicit Destroyer(Heap& heap) : heap_(heap), pointers_(heap) {}
 
-  // Takes the pools from `first` on.
-  void Begin(Pool* first);
+  void Begin();
   bool Run(Budget& budget);
 
-  // Of the objects destroyed since Begin.
-  struct Toll {
-    std::size_t bytes = 0;
-    std::size_t owned_bytes = 0;  // Outside the heap.
-  };
-  [[nodiscard]] Toll GetToll() const { return toll_; }
+  DyingPointers& Pointers() { return pointers_; }
+  [[nodiscard]] Destroyed GetDestroyed() const { return destroyed_; }  // Since Begin.
 
  private:
-  void Take(std::span<Slot* const> slots) override;
-  [[nodiscard]] bool IsDying(const Accessor& block) const;
-  void PrepareBatch(Budget& budget);
-  bool DestroySome(Accessor& object);
+  [[nodiscard]] bool NeedsDestroying(const Accessor& block) const;
+  void StartWalk();
+  void AddBatch(Budget& budget);
+  bool DestroySome(Accessor& block, Budget& budget);
+  bool WalkPool(Budget& budget);
+  bool DestroyDependents(Budget& budget);
 
   Heap& heap_;
+  DyingPointers pointers_;
   Pool* pool_ = nullptr;
-  Address cursor_ = 0;    // Zero before the pool's first block.
-  Address prepared_ = 0;  // Dying objects below this have had their pointers rewritten.
-  std::size_t effort_ = 0;
-  Toll toll_;
+  Address cursor_ = 0;  // Zero before the pool's first block.
+  Address added_ = 0;   // The dying objects below this have been given to `pointers_`.
+  bool is_ready_ = true;
+  bool takes_dependents_ = false;  // This walk is for those that could not be listed.
+  Accessor* dependent_ = nullptr;  // Partly destroyed.
+  Destroyed destroyed_;
 };
 
 }  // namespace Memory::Internal

@@ -1,83 +1,72 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 
-#include "collector/Budget.h"
-#include "collector/Heap.h"
-#include "collector/cycle/Opener.h"
+#include "collector/cycle/Mover.h"
+#include "collector/state/Budget.h"
+#include "collector/state/CyclePlan.h"
+#include "collector/state/Heap.h"
 
 namespace Memory::Internal {
 
-// Moves the objects out of sparse pools, leaving a marker for each.
+// Chooses the sparse pools, and empties them. Movable objects are found by walking those pools. A
+// Vector's storage is found from its owner, since only that shows whether it may move.
 class Evacuator {
  public:
-  Evacuator(Heap& heap, Opener& opener) : heap_(heap), opener_(opener) {}
+  explicit Evacuator(Heap& heap) : heap_(heap), mover_(heap) {}
 
-  // `gaps_wanted` is the allocation that is expected, which will fill sparse pools at no cost.
-  void Begin(MovePolicy policy, bool force_update, std::size_t gaps_wanted);
+  void Begin(const CyclePlan& plan);
 
   // Keeps a swept pool to be emptied, or offers its gaps for allocation.
   void Consider(Pool& pool);
   [[nodiscard]] bool HasSources() const {
-    return source_ != nullptr || waiting_.Front() != nullptr;
+    return source_ != nullptr || waiting_.Front() != nullptr || storage_.Front() != nullptr;
   }
 
-  // What the stack names must have been pinned since the world stopped. True when no source and no
-  // shell is left.
+  // What the stacks and the pins name must be pinned. True when no source and no shell is left.
   bool Run(Budget& budget);
-  // What move constructors left behind. They must be destroyed before the safe point ends.
-  [[nodiscard]] bool HasShells() const { return shell_count_ != 0; }
-  void DestroyShells();
-  void Cancel() {
-    waiting_ = {};
-    source_ = nullptr;
-  }
+  void Cancel();
 
-  // One-cycle collection: updates every pointer now, and frees the markers that Run left.
+  // One-cycle collection: updates every pointer now, and frees the stubs that Run left.
   void ForceUpdate(Budget& budget);
 
-  [[nodiscard]] bool HasMoved() const { return moved_objects_ != moved_before_; }  // Since Begin.
-  [[nodiscard]] std::uint64_t MovedObjects() const { return moved_objects_; }
+  Mover& GetMover() { return mover_; }
+  [[nodiscard]] bool HasMoved() const { return mover_.MovedObjects() != moved_before_; }
   [[nodiscard]] std::size_t EmptiedBytes() const { return HasMoved() ? emptied_bytes_ : 0; }
 
  private:
   [[nodiscard]] bool CanAfford(std::size_t room) const;
-  [[nodiscard]] bool IsWorthMoving(Space space) const;
-  bool Move(Accessor& object, std::size_t size, Budget& budget);
+  bool Choose(Pool& pool);
+  void ChooseStoragePools();
+  void MoveStorageOf(const Accessor& owner, Budget& budget);
+  void MoveStorage(Budget& budget);
+  void MoveObjects(Budget& budget);
   void UpdateMembers(Budget& budget);
 
-  // Of the pools chosen in one space.
+  // Of the pools that were considered sparse in one space.
   struct Totals {
     std::size_t capacity = 0;
     std::size_t occupied = 0;
   };
 
-  struct Shell {
-    const Accessor* marker;
-    std::uint32_t count;
-    std::uint16_t type_index;
-    Reflection::MoveKind kind;
-  };
-
   Heap& heap_;
-  Opener& opener_;
+  Mover mover_;
   MovePolicy policy_ = MovePolicy::kNone;
   bool force_update_ = false;
-  std::size_t gaps_wanted_ = 0;
-  std::size_t room_taken_ = 0;  // From under the limit, by the pools chosen.
+  std::size_t gaps_wanted_ = 0;  // The allocation that is expected, which fills gaps at no cost.
+  std::size_t room_taken_ = 0;   // From under the limit, by the pools chosen.
   std::size_t copied_bytes_ = 0;
   Totals totals_[Detail::kSpaceCount];
   Queue<Pool> waiting_;
+  Queue<Pool> storage_;
   Queue<Pool> emptied_;
+  bool storage_is_chosen_ = false;
+  Pool* owners_ = nullptr;  // The pool whose objects' storage is moving.
   Pool* source_ = nullptr;
-  Address cursor_ = 0;
-  std::uint64_t moved_objects_ = 0;
+  Address cursor_ = 0;  // In one of those two.
   std::uint64_t moved_before_ = 0;
   std::size_t emptied_bytes_ = 0;
-  std::size_t shell_count_ = 0;
-  std::array<Shell, 1024> shells_;
 };
 
 }  // namespace Memory::Internal

@@ -172,7 +172,7 @@ TEST_F(LifetimeTest, InEveryPhaseNewObjectsLiveAndCollectIsExact) {
       EXPECT_EQ(kept->next->value, 5);
       EXPECT_EQ(deaths, 1);
       EXPECT_EQ(LiveObjects(), 2);
-      EXPECT_EQ(inspector.CountMarkers(), 0);
+      EXPECT_EQ(inspector.CountStubs(), 0);
     }
   }
 }

@@ -10,27 +10,32 @@ namespace {
 constexpr std::size_t kPrefetchBatch = 32;
 constexpr std::size_t kMarksAhead = 16;
 constexpr std::size_t kSlicesPerTurn = 32;
-constexpr std::size_t kBytesPerRescan = 128;
+constexpr std::size_t kBytesPerRetrace = 128;
 // Its bits may need a page fault.
 constexpr std::size_t kEffortToQueueAPool = Budget::kEffortBetweenReadings / 16;
 
 void PrefetchStart(const Accessor& object) {
-  __builtin_prefetch(&object, 1);
+  __builtin_prefetch(&object);
   __builtin_prefetch(reinterpret_cast<void*>(object.Begin() + kCacheLine - kGranule));
+}
+
+[[noreturn, gnu::cold]] void ReportStaleMember() {
+  Fatal(
+      {"a managed object holds a stale ObjectPtr, whose target has been freed. It was once kept "
+       "where the collector could not see it. The checked build says where."});
 }
 
 }  // namespace
 
 Marker::Marker(Heap& heap)
     : heap_(heap),
+      epoch_(heap.epoch),
       pools_(heap.pools),
-      worklist_(heap.pools, heap.pools.GetTuning().worklist_limit) {}
+      worklist_(heap.pools, heap.tuning.worklist_limit) {}
 
 void Marker::Begin() {
-  // Pins are set afresh after each full marking.
-  cleared_by_scan_ =
-      Detail::kOpenBits | Accessor::kColour | (pools_.IsYoung() ? 0 : Accessor::kPinned);
-  rescans_ = 0;
+  MEMORY_ASSERT(!HasGrey(), "the last marking left something grey");
+  retraces_ = 0;
 }
 
 [[gnu::always_inline]] inline void Marker::Push(Accessor& object) {
@@ -38,6 +43,7 @@ void Marker::Begin() {
     backlog_.Add(object);
 }
 
+// Only while the world is stopped, since it writes the mark bits plainly.
 [[gnu::always_inline]] inline void Marker::ShadeInline(Accessor& object) {
   std::uint64_t& word = Marks::WordOf(object.Begin());
   const std::uint64_t bit = Marks::BitOf(object.Begin());
@@ -47,38 +53,60 @@ void Marker::Begin() {
 }
 
 void Marker::Shade(Accessor& object) {
-  if (!pools_.IsExempt(object.Begin())) ShadeInline(object);
+  heap_.lock.AssertExclusive();
+  MEMORY_ASSERT(epoch_.IsMarking(), "an object was shaded outside marking");
+  if (epoch_.IsKept(object.Begin())) return;
+  MEMORY_ASSERT_SLOW(object.IsObject(), "what is being shaded is no object");
+  Marks::Set(object.Begin());
+  Push(object);
 }
 
 Word Marker::Shade(Word bits) {
-  if (HasTarget(bits) && IsNearRelics(BlockOf(bits).Begin())) bits = heap_.Refresh(bits);
+  if (HasTarget(bits) && IsNearStubsOrFailed(BlockOf(bits).Begin())) bits = heap_.Refresh(bits);
   if (HasTarget(bits)) Shade(BlockOf(bits));
   return bits;
 }
 
-// An object is scanned before the program can store in it, so no slot names a block of this epoch.
+void Marker::Keep(Accessor& block) {
+  heap_.lock.AssertWorldStopped();
+  if (block.IsObject()) return Shade(block);
+  if (!epoch_.IsExempt(block.Begin())) Marks::Set(block.Begin());
+  if (!block.IsStub()) return;
+  Accessor& object = block.Current();
+  block.Keep(object);
+  Shade(object);
+}
+
+// The tag rules out nearly every old target, with no lookup.
+[[gnu::always_inline]] inline bool Marker::IsNew(Word bits) const {
+  return TagOf(bits) == epoch_.Tag() && epoch_.IsExempt(BlockOf(bits).Begin());
+}
+
 void Marker::Take(std::span<Slot* const> slots) {
   effort_ += slots.size();
-  if (pools_.IsYoung()) return TakeYoung(slots);
-  // A target's header is read only where it might be a marker, so most visits touch one mark bit.
-  const bool has_relics = pools_.GetCensus().Relics() != 0;
-  if (!has_relics) {
+  if (epoch_.IsYoung()) return TakeYoung(slots);
+  // A target's header is read only where it might be a stub, so most visits touch one mark bit.
+  const bool has_stubs_or_failed = pools_.GetCensus().StubsAndFailed() != 0;
+  if (!has_stubs_or_failed) {
     const std::size_t fitting = std::min(worklist_.Room(), slots.size());
     TakeWithoutBranches(slots.first(fitting));
     slots = slots.subspan(fitting);
   }
   for (const Slot* slot : slots) {
     if (!HasTarget(slot->bits)) continue;
-    __builtin_prefetch(&Marks::WordOf(AddressOf(slot->bits)), 1);
-    if (has_relics && IsNearRelics(AddressOf(slot->bits))) PrefetchHeader(slot->bits);
+    const Address address = AddressOf(slot->bits);
+    __builtin_prefetch(&Marks::WordOf(address), 1);
+    if (has_stubs_or_failed && IsNearStubsOrFailed(address)) PrefetchHeader(slot->bits);
   }
   for (Slot* slot : slots) {
     if (!HasTarget(slot->bits)) continue;
-    heap_.sightings.Stamp(*slot);
+    heap_.stamps.Stamp(*slot);
     Accessor& target = BlockOf(slot->bits);
-    if (has_relics && IsNearRelics(target.Begin()) && !target.IsObject()) {
+    if (has_stubs_or_failed && IsNearStubsOrFailed(target.Begin()) && !target.IsObject()) {
+      if (heap_.Resolve(slot->bits) == nullptr) ReportStaleMember();
+      stubs_passed_ += epoch_.IsKept(target.Begin()) ? 0 : 1;
       slot->bits = Shade(slot->bits);
-    } else {
+    } else if (!IsNew(slot->bits)) {
       ShadeInline(target);
     }
   }
@@ -89,6 +117,7 @@ void Marker::Take(std::span<Slot* const> slots) {
 void Marker::TakeWithoutBranches(std::span<Slot* const> slots) {
   Accessor** top = worklist_.Top();
   const Marks::View marks;
+  const Word new_tag = epoch_.Tag();
   const auto prefetch = [&](const Slot* slot) {
     __builtin_prefetch(&marks.WordOf(AddressOf(slot->bits)), 1);
   };
@@ -98,7 +127,9 @@ void Marker::TakeWithoutBranches(std::span<Slot* const> slots) {
     if (at + ahead < slots.size()) prefetch(slots[at + ahead]);
     Slot* slot = slots[at];
     if (!HasTarget(slot->bits)) continue;
-    heap_.sightings.Stamp(*slot);
+    heap_.stamps.Stamp(*slot);
+    if (TagOf(slot->bits) == new_tag && IsNew(slot->bits)) [[unlikely]]
+      continue;
     Accessor& target = BlockOf(slot->bits);
     std::uint64_t& word = marks.WordOf(target.Begin());
     const std::uint64_t bit = Marks::BitOf(target.Begin());
@@ -109,18 +140,18 @@ void Marker::TakeWithoutBranches(std::span<Slot* const> slots) {
   worklist_.SetTop(top);
 }
 
-// Markers are old, so they stay, and pointers to them are left for a full cycle.
+// Stubs are old, so they stay, and pointers to them are left for a full cycle.
 void Marker::TakeYoung(std::span<Slot* const> slots) {
   const bool has_failed = pools_.GetCensus().failed != 0;
-  const auto last_epoch = static_cast<std::uint8_t>(pools_.Epoch() - 1);
-  // Most targets are ruled out by their pool. The bits of the rest are fetched all at once.
+  const Word young_tag = epoch_.PreviousTag();
+  // Most targets are ruled out by their tag. The bits of the rest are fetched all at once.
   std::array<Slot*, kBatchSize> suspects;
   std::size_t count = 0;
   for (Slot* slot : slots) {
     if (!HasTarget(slot->bits)) continue;
-    heap_.sightings.Stamp(*slot);
+    heap_.stamps.Stamp(*slot);
     suspects[count] = slot;
-    count += Arena::EpochHintOf(BlockOf(slot->bits).Begin()) == last_epoch ? 1 : 0;
+    count += TagOf(slot->bits) == young_tag ? 1 : 0;
   }
   for (const Slot* slot : std::span(suspects).first(count)) {
     __builtin_prefetch(&Tenure::WordOf(AddressOf(slot->bits)));
@@ -139,87 +170,42 @@ void Marker::TakeYoung(std::span<Slot* const> slots) {
   }
 }
 
-void Marker::SetScanned(Accessor& object, const ManagedType& type) const {
-  object.Change(cleared_by_scan_, pools_.Colour() | (type.holds_pointers ? 0 : Detail::kOpenBits));
-}
-
-void Marker::Enqueue(Pool& array_pool) {
-  if (std::exchange(array_pool.queued, true)) return;
-  array_pool.next_slice = 0;
-  sliced_.PushBack(array_pool);
-}
-
 [[gnu::always_inline]] inline void Marker::Scan(Accessor& object) {
-  if (!pools_.IsUnscanned(object)) return;
-  const ManagedType& type = object.Type();
-  if (type.trace != nullptr) {
-    if (type.is_array && Slices(object)) return Enqueue(Arena::SlotOf(object.Begin()));
-    heap_.sightings.Renew(object);
-    if (type.is_array) {
-      effort_ += object.Count();
-      object.Trace(*this);
-    } else {
-      type.trace(reinterpret_cast<void*>(object.Payload()), 1, *this);
-    }
+  const Word header = object.Bits();
+  if ((header & (Detail::kAccessBits & ~Detail::kTagMask)) != Detail::kObjectBit ||
+      TagOf(header) == 0) [[unlikely]]
+    ReportStaleMember();
+  ++scanned_;
+  const ManagedType& type = TypeTable::At(static_cast<std::uint16_t>(header));
+  if (type.trace == nullptr) return;
+  if (!type.is_array) return type.trace(reinterpret_cast<void*>(object.Payload()), 1, *this);
+  if (Pool& pool = Arena::ChunkOf(object.Begin()); pool.kind == PoolKind::kSmall) {
+    effort_ += object.Count();
+    object.Trace(*this);
+  } else if (array_ == nullptr) {
+    array_ = &object;
+  } else {
+    arrays_.PushBack(pool);
   }
-  SetScanned(object, type);
 }
 
-// What an old object owns was counted when it became old.
-template <class Work>
-void Marker::CountingOnce(const Accessor& object, const Work& work) {
-  if (!pools_.IsYoung() || !Tenure::Test(object.Begin())) return work();
-  ++rescans_;
+// What it owns was counted when it was first traced.
+void Marker::Retrace(const Accessor& object, std::size_t first, std::size_t count) {
+  heap_.lock.AssertWorldStopped();
+  MEMORY_ASSERT_SLOW(epoch_.IsKept(object.Begin()), "a white object was traced again");
+  WalkPlainContainers(false);
   const std::size_t counted = TakeOwnedBytes();
-  work();
-  rescans_ += (TakeOwnedBytes() + (Slices(object) ? 0 : object.Size())) / kBytesPerRescan;
+  object.Trace(*this, first, count);
+  retraces_ += 1 + (TakeOwnedBytes() + count * object.Type().info->size) / kBytesPerRetrace;
   CountOwnedBytes(counted);
-}
-
-// The number of slices if there is none.
-std::size_t Marker::NextSliceToScan(const Accessor& array, std::size_t from) const {
-  const Slices slices(array);
-  if (pools_.IsUnscanned(array)) return std::min(from, slices.Count());
-  return pools_.IsYoung() && !array.Has(pools_.OpenBit()) ? slices.NextDirty(from) : slices.Count();
-}
-
-void Marker::ScanSlice(Accessor& array, std::size_t slice) {
-  const Slices slices(array);
-  if (slices.IsScanned(slice)) return;
-  Marks::Set(slices.Bit(slice));
-  pools_.Condemn(slices.GetPool());
-  if (!slices.IsDirty(slice) && !pools_.IsUnscanned(array)) return;
-  heap_.sightings.RenewSlice(array, slice);
-  Tenure::Clear(slices.Bit(slice));
-  CountingOnce(array, [&] { slices.Trace(*this, slice); });
-}
-
-void Marker::Blacken(Accessor& object) {
-  const bool unscanned = pools_.IsUnscanned(object);
-  if (unscanned && !pools_.IsExempt(object.Begin())) Marks::Set(object.Begin());
-  if (const Slices slices{object}) {
-    for (std::size_t slice = 0; (slice = NextSliceToScan(object, slice)) < slices.Count();
-         ++slice) {
-      ScanSlice(object, slice);
-    }
-    if (unscanned) SetScanned(object, object.Type());
-  } else if (unscanned) {
-    CountingOnce(object, [&] { Scan(object); });
-  }
-  Flush();
-}
-
-void Marker::BlackenSlice(Accessor& array, std::size_t slice) {
-  ScanSlice(array, slice);
-  Flush();
+  effort_ += 4;
 }
 
 // Whether so many objects wait that each pool has several, and it pays to scan a pool at a time.
 bool Marker::IsFrontWide() const {
-  constexpr std::size_t kMostBytesApart = kSlotSize / 8;
-  const std::size_t waiting = worklist_.Size() + backlog_.Size();
-  return waiting > pools_.GetTuning().pool_bytes / 16 &&
-         waiting > pools_.GetCensus().bytes / kMostBytesApart;
+  constexpr std::size_t kMostBytesApart = kChunkSize / 8;
+  return Waiting() > pools_.Settings().pool_bytes / 16 &&
+         Waiting() > pools_.GetCensus().bytes / kMostBytesApart;
 }
 
 // Fills the start of `batch` with objects to scan, and gives their number.
@@ -230,7 +216,7 @@ std::size_t Marker::Fetch(std::span<Accessor*> batch) {
     Accessor* object = worklist_.Pop();
     if (object == nullptr) {
       // Large arrays go first, so that one pass over the pools serves all their targets.
-      if (sliced_.Front() == nullptr) object = backlog_.Take();
+      if (array_ == nullptr) object = backlog_.Take();
       if (object == nullptr) break;
     } else if (wide && !backlog_.IsAtHand(*object) && effort_ < Budget::kEffortBetweenReadings) {
       effort_ += backlog_.Add(*object) ? kEffortToQueueAPool : 1;
@@ -255,7 +241,7 @@ bool Marker::ScanBatches(Budget& budget) {
     for (Accessor* object : std::span(batches[turn ^ 1]).first(waiting)) {
       // Any of them may hold a large container.
       if (effort_ >= Budget::kEffortBetweenReadings) [[unlikely]] {
-        budget.Spend(0, std::exchange(effort_, 0));
+        budget.Spend(0, TakeEffort());
       }
       if (budget.IsOutOfTime() && scanned) [[unlikely]] {
         Push(*object);
@@ -266,69 +252,48 @@ bool Marker::ScanBatches(Budget& budget) {
     }
     if (waiting != 0) Flush();
     waiting = fetched;
-    budget.Spend(fetched, 4 * fetched + std::exchange(effort_, 0));
+    budget.Spend(fetched, 4 * fetched + TakeEffort());
   }
 }
 
-// Takes a batch from the last epoch's open log. False if there was none.
-bool Marker::ScanOpened(Budget& budget) {
-  OpenLog& log = heap_.open_log;
-  log.PeekEarlier(kPrefetchBatch, [](const Accessor& block) { PrefetchStart(block); });
-  std::size_t taken = 0;
-  for (; taken < kPrefetchBatch && !budget.IsSpent(); ++taken) {
-    Accessor* block = log.TakeEarlier();
-    if (block == nullptr) break;
-    Accessor& object = block->Current();
-    if (object.Type().is_array && Slices(object)) {
-      Enqueue(Arena::SlotOf(object.Begin()));
-    } else {
-      CountingOnce(object, [&] { Scan(object); });
-    }
-    budget.Spend(1, 8 + std::exchange(effort_, 0));
-  }
-  Flush();
-  return taken != 0;
-}
-
-// Slices wait until the worklist is empty, so that a huge array does not swell it.
+// Slices wait until the worklist is empty, so that a huge array does not swell it. Elements that
+// the program moves behind the cursor pass the write barrier.
 bool Marker::ScanSlices(Budget& budget) {
-  Pool* pool = sliced_.Front();
-  if (pool == nullptr) return false;
-  Accessor& array = Accessor::At(pool->begin);
-  const Slices slices(array);
-  const std::size_t count = slices.Count();
+  if (array_ == nullptr) return false;
+  const std::size_t bytes = std::max(heap_.tuning.slice_bytes, kGranule);
+  const std::size_t length = (bytes - 1) / array_->Type().info->size + 1;
+  const std::size_t size = array_->Count();
   const std::size_t wanted = std::min<std::uint64_t>(kSlicesPerTurn, budget.UnitsLeft());
-  std::size_t scanned = 0;
-  std::size_t slice = NextSliceToScan(array, pool->next_slice);
-  for (; scanned < wanted && slice < count && effort_ < Budget::kEffortBetweenReadings; ++scanned) {
-    ScanSlice(array, slice);
-    slice = NextSliceToScan(array, slice + 1);
-  }
-  pool->next_slice = slice;
-  // Dirty slices lie far apart, so the next turn's are fetched while this one's targets are
-  // scanned.
-  for (std::size_t ahead = slice, left = scanned; left != 0 && ahead < count; --left) {
-    slices.Prefetch(ahead);
-    ahead = NextSliceToScan(array, ahead + 1);
+  std::size_t slices = 0;
+  for (; slices < wanted && next_element_ < size && effort_ < Budget::kEffortBetweenReadings;
+       ++slices, next_element_ += length) {
+    array_->Trace(*this, next_element_, std::min(length, size - next_element_));
   }
   Flush();
-  budget.Spend(std::max<std::size_t>(scanned, 1), 16 * scanned + std::exchange(effort_, 0));
-  if (slice < count) return true;
-  if (pools_.IsUnscanned(array)) {
-    // Nothing opened it whole in this cycle, so no raw pointer to all of it remains.
-    pool->exposed.store(false, std::memory_order_relaxed);
-    SetScanned(array, array.Type());
-  }
-  sliced_.Pop()->queued = false;
+  budget.Spend(std::max<std::size_t>(slices, 1), 16 * slices + TakeEffort());
+  if (next_element_ < size) return true;
+  const Pool* next = arrays_.Pop();
+  array_ = next != nullptr ? &Accessor::At(next->begin) : nullptr;
+  next_element_ = 0;
   return true;
 }
 
 bool Marker::Drain(Budget& budget) {
-  effort_ = 0;  // What the barrier did was on the program's time.
-  while (!budget.IsSpent()) {
-    if (!ScanBatches(budget) && !ScanOpened(budget) && !ScanSlices(budget)) return true;
+  heap_.lock.AssertWorldStopped();
+  WalkPlainContainers(heap_.MayWalkPlainContainers());
+  while (HasGrey() && !budget.IsSpent()) {
+    if (!ScanBatches(budget)) ScanSlices(budget);
   }
-  return false;
+  return !HasGrey();
+}
+
+void Marker::ForEachGrey(Callback<const Accessor&> visit) const {
+  worklist_.ForEach([&](const Accessor& object) { visit(object); });
+  backlog_.ForEach(visit);
+  if (array_ != nullptr) visit(*array_);
+  for (const Pool* pool = arrays_.Front(); pool != nullptr; pool = pool->next_queued) {
+    visit(Accessor::At(pool->begin));
+  }
 }
 
 }  // namespace Memory::Internal

@@ -28,10 +28,10 @@ bool Worklist::Grow() {
   if (segment != nullptr) {
     spares_ = segment->below;
   } else {
-    const Pool* slot = pools_.Faults().Allows() ? Arena::Acquire(1, nullptr) : nullptr;
-    if (slot == nullptr) return false;
-    Unpoison(slot->begin, kSlotSize);
-    segment = reinterpret_cast<Segment*>(slot->begin);
+    const Pool* chunk = pools_.Faults().Allows() ? Arena::Acquire(1, nullptr) : nullptr;
+    if (chunk == nullptr) return false;
+    Unpoison(chunk->begin, kChunkSize);
+    segment = reinterpret_cast<Segment*>(chunk->begin);
   }
   segment->below = segment_;
   held_below_ = held;
@@ -62,16 +62,10 @@ void Worklist::ForEach(Callback<Accessor&> visit) const {
   visit_all(first_);
 }
 
-void Worklist::Clear() {
-  while (Shrink()) {
-  }
-  top_ = begin_;
-}
-
 bool Worklist::ReleaseSpare() {
   if (spares_ == nullptr) return false;
   const auto spare = reinterpret_cast<Address>(std::exchange(spares_, spares_->below));
-  Arena::Release(Arena::SlotOf(spare), 1, !pools_.GetTuning().keep_pages);
+  Arena::Release(Arena::ChunkOf(spare), 1, !pools_.Settings().keep_pages);
   return true;
 }
 

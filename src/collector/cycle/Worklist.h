@@ -9,7 +9,7 @@
 namespace Memory::Internal {
 
 // A stack of objects to scan. It grows and shrinks by segments, so no push or pop is slow,
-// and it may refuse a push. Segments are arena slots, because one call to malloc can stall to tidy
+// and it may refuse a push. Segments are arena chunks, because one call to malloc can stall to tidy
 // up after a million destructors.
 class Worklist {
  public:
@@ -40,17 +40,12 @@ class Worklist {
     return *--top_;
   }
 
-  // Some of those that Pop will give next.
-  [[nodiscard]] std::span<Accessor* const> Peek(std::size_t most) const {
-    return {top_ - std::min(most, static_cast<std::size_t>(top_ - begin_)), top_};
-  }
   void ForEach(Callback<Accessor&> visit) const;
-  void Clear();
   bool ReleaseSpare();
 
  private:
   static constexpr std::size_t kFirstCapacity = 128;
-  static constexpr std::size_t kSegmentCapacity = kSlotSize / sizeof(void*) - 1;
+  static constexpr std::size_t kSegmentCapacity = kChunkSize / sizeof(void*) - 1;
 
   struct Segment {
     Segment* below;

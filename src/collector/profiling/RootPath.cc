@@ -98,9 +98,9 @@ class Search {
 };
 
 RootPath FindPath(Mutator& self, const Accessor& goal, Address lowest) {
-  Heap& heap = HeapOf(self);
+  Heap& heap = self.GetHeap();
   Search search(goal);
-  for (const CellTable* table : {&heap.roots, &heap.pins, &heap.open_pins}) {
+  for (const CellTable* table : {&heap.roots, &heap.pins}) {
     const bool is_root = table->Kind() == CellKind::kRoot;
     table->ForEachTarget([&](const Cell& cell) {
       search.Start(heap.TargetOf(cell.Bits()),
@@ -110,11 +110,10 @@ RootPath FindPath(Mutator& self, const Accessor& goal, Address lowest) {
   }
   if (search.Run()) return search.Path();
 
-  Stack& stack = self.GetCollector().GetCycle().GetStack();
-  stack.SetOwn(self.injected, lowest);
-  stack.ForEachNamed([&](Accessor& block) {
+  heap.stacks.SetOwn(self.injected, lowest);
+  heap.ForEachBlockOnStacks([&](Accessor& block, Address /*where*/) {
     const Accessor& object = block.Current();
-    if (!heap.pools.IsDead(object)) search.Start(object, RootPath::Origin::kStack, nullptr);
+    if (!heap.epoch.IsDead(object)) search.Start(object, RootPath::Origin::kStack, nullptr);
   });
   return search.Run() ? search.Path() : RootPath{};
 }
@@ -125,13 +124,13 @@ RootPath StopAndFindPath(Word bits, Address lowest) {
   Detail::CellStorage<CellKind::kWeak> goal;
   goal.Store({bits});
   RootPath path;
-  self.GetCollector().Inspect([&](bool objects_are_whole) {
+  Collector::Of(self).Inspect([&](Turn& /*turn*/, bool objects_are_whole) {
     if (!objects_are_whole) {
       Fatal(
           {"FindPathTo works only in the innermost heap, and outside managed constructors and "
            "destructors."});
     }
-    if (HasTarget(goal.Peek())) path = FindPath(self, HeapOf(self).TargetOf(goal.Peek()), lowest);
+    if (HasTarget(goal.Peek())) path = FindPath(self, self.GetHeap().TargetOf(goal.Peek()), lowest);
   });
   return path;
 }

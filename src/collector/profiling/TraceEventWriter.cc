@@ -1,7 +1,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "collector/Budget.h"
+#include "collector/state/Budget.h"
 #include "heap/Platform.h"
 #include "memory/Profiling.h"
 

@@ -11,7 +11,7 @@ using namespace Internal;  // NOLINT(google-build-using-namespace)
 
 // The calling thread's membership of the cell's heap, if it is running there.
 [[gnu::always_inline]] inline const Mutator* RunningMember(const Cell& cell) {
-  const Mutator* member = FindMember(reinterpret_cast<Address>(&cell));
+  const Mutator* member = Mutator::Around(reinterpret_cast<Address>(&cell));
   return member != nullptr && !member->IsBlocked() ? member : nullptr;
 }
 
@@ -20,7 +20,7 @@ template <class Work, class IfEnded>
   const auto lock = Visit::AdmitStranger();
   const CellTable* table = CellTable::Of(cell);
   if (table == nullptr) return if_ended();
-  const Visit visit(static_cast<Collector&>(table->Pools().Owner()));
+  const Visit visit(Collector::Of(table->Pools()).GetHeap());
   return work(visit.Self());
 }
 
@@ -33,37 +33,20 @@ template <class Work, class IfEnded>
   return member != nullptr ? work(*member) : AsStranger(cell, work, if_ended);
 }
 
-// The program may have copied a pinned object's raw address to the stack, past every barrier, so a
-// pin that ends while a cycle is marking must still mark its target.
-[[gnu::always_inline]] inline void EndPin(const Mutator& member, const Cell& cell) {
-  if (member.Pools().IsMarking() && CellTable::Of(cell)->Kind() == CellKind::kPin) {
-    HandOut(member, cell.Bits());
-  }
-}
-
-CellTable& TableFor(Internal::Heap& heap, CellKind kind, Word bits) {
-  if (kind == CellKind::kRoot) return heap.roots;
-  if (kind == CellKind::kWeak) return heap.weak;
-  return HasTarget(bits) && BlockOf(bits).Type().holds_pointers ? heap.open_pins : heap.pins;
+CellTable& TableFor(Heap& heap, CellKind kind) {
+  return kind == CellKind::kRoot ? heap.roots : kind == CellKind::kPin ? heap.pins : heap.weak;
 }
 
 // Gives `old` if it can hold the target, and otherwise a new cell.
 Cell* Assign(const Mutator& member, Cell* old, CellKind kind, Word bits) {
-  Internal::Heap& heap = HeapOf(member);
-  Cell* cell = old;
-  {
-    const std::lock_guard lock(heap.pools.Lock());
-    bits = kind == CellKind::kWeak ? heap.Refresh(bits) : HandOut(member, bits);
-    CellTable& table = TableFor(heap, kind, bits);
-    if (old != nullptr && RunningMember(*old) == &member && CellTable::Of(*old) == &table) {
-      EndPin(member, *old);
-    } else {
-      cell = table.Allocate();
-      if (cell == nullptr) return nullptr;
-    }
-    table.Assign(*cell, bits);
-    if (kind == CellKind::kPin && HasTarget(bits)) heap.TargetOf(bits).Set(Accessor::kPinned);
-  }
+  Heap& heap = member.GetHeap();
+  const HeapGuard guard(heap.lock);
+  bits = kind == CellKind::kWeak ? heap.Refresh(bits) : HandOut(member, bits);
+  CellTable& table = TableFor(heap, kind);
+  Cell* cell = old != nullptr && RunningMember(*old) == &member ? old : table.Allocate();
+  if (cell == nullptr) return nullptr;
+  table.Assign(*cell, bits);
+  if (kind == CellKind::kPin && HasTarget(bits)) Pin(heap.TargetOf(bits));
   return cell;
 }
 
@@ -78,31 +61,27 @@ Cell* Replace(Cell* old, Cell* cell) {
     return *member;
   const auto address = reinterpret_cast<Address>(&cell);
   if (Mutator::Innermost() != nullptr ||
-      Arena::SlotOf(address).owner != &Collector::Default().GetHeap().pools) {
-    ReportForeignPointer(FindMember(address));
+      Arena::ChunkOf(address).owner != &DefaultCollector().GetHeap().pools) {
+    ReportOutsider(Mutator::Around(address));
   }
-  return Collector::Self();
+  return Self();
 }
 
-[[gnu::always_inline]] inline Slot Read(const Mutator& member, const Cell& cell) {
-  const Word bits = cell.Bits();
-  if (!HasTarget(bits)) return {bits};
-  if (!member.Pools().IsMarking()) return Stamped(member, Internal::Refresh(member, bits));
-  const std::lock_guard lock(member.Pools().Lock());
-  return Stamped(member, HandOut(member, bits));
-}
-
+// Between the end of marking and the clearing of the weak cells, one may still name the dead.
 [[gnu::always_inline]] inline bool HasExpired(const Mutator& member, const Cell& cell) {
   const Word bits = cell.Bits();
   if (!HasTarget(bits)) return true;
-  const Accessor& target = HeapOf(member).TargetOf(bits);
-  return member.Pools().IsDead(target) || target.Has(Accessor::kExpired);
+  const Heap& heap = member.GetHeap();
+  const Accessor& target = heap.TargetOf(bits);
+  return target.Has(Accessor::kExpired | Accessor::kFailed) ||
+         (heap.phase.load(std::memory_order_relaxed) == Phase::kWeak && heap.epoch.IsDead(target));
 }
 
 }  // namespace
 
 Cell* AssignCell(Cell* cell, CellKind kind, Word bits) noexcept {
-  const Mutator& member = HasTarget(bits) ? MemberFor(bits) : Collector::Self();
+  const Mutator& member = HasTarget(bits) ? MemberFor(bits) : Self();
+  if (HasTarget(bits)) CheckedTarget(member, bits);
   return Replace(cell, Assign(member, cell, kind, bits));
 }
 
@@ -112,15 +91,14 @@ Cell* CopyCell(Cell* cell, CellKind kind, const Cell* original) noexcept {
   };
   // It has no target then, so any heap can hold the copy.
   const auto copy_from_ended_heap = [&] {
-    return copy(Visit(static_cast<Collector&>(GetCollector())).Self());
+    return copy(Visit(static_cast<Collector&>(GetCollector()).GetHeap()).Self());
   };
   return Replace(cell, AsMember(*original, copy, copy_from_ended_heap));
 }
 
 void ReleaseCell(Cell* cell) noexcept {
   const auto release = [&](const Mutator& member) {
-    const std::lock_guard lock(member.Pools().Lock());
-    EndPin(member, *cell);
+    const HeapGuard guard(member.GetHeap().lock);
     CellTable::Release(*cell);
   };
   AsMember(*cell, release, [&] { CellTable::Release(*cell); });
@@ -128,7 +106,8 @@ void ReleaseCell(Cell* cell) noexcept {
 
 Slot ReadRoot(const Cell* cell) noexcept {
   if (const Word bits = cell->Bits(); !HasTarget(bits)) return {bits};
-  return Read(ReaderOf(*cell), *cell);
+  const Mutator& member = ReaderOf(*cell);
+  return Stamped(member, Forward(cell->Bits()));
 }
 
 bool IsExpired(const Cell* cell) noexcept {
@@ -136,10 +115,17 @@ bool IsExpired(const Cell* cell) noexcept {
   return !HasTarget(cell->Bits()) || AsMember(*cell, test, [] { return true; });
 }
 
+// The target is shaded, since the program may borrow from it and keep no pointer to it.
 Slot LockWeak(const Cell* cell) noexcept {
   if (!HasTarget(cell->Bits())) return {};
   const Mutator& member = ReaderOf(*cell);
-  return HasExpired(member, *cell) ? Slot{} : Read(member, *cell);
+  if (HasExpired(member, *cell)) return {};
+  Heap& heap = member.GetHeap();
+  const Word bits = Forward(cell->Bits());
+  if (!heap.epoch.IsMarking() || heap.epoch.IsKept(BlockOf(bits).Begin()))
+    return Stamped(member, bits);
+  const HeapGuard guard(heap.lock);
+  return Stamped(member, HandOut(member, bits));
 }
 
 }  // namespace Memory::Detail

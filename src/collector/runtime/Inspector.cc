@@ -1,6 +1,6 @@
 #include "memory/Inspector.h"
 
-#include "collector/Collector.h"
+#include "collector/control/Collector.h"
 
 namespace Memory {
 
@@ -33,7 +33,10 @@ void Inspector::Collect(bool scan_stack, MovePolicy policy) {
   collector_.Collect(scan_stack, policy);
 }
 Phase Inspector::GetPhase() const { return collector_.GetCycle().GetPhase(); }
-bool Inspector::IsYoungCycle() const { return collector_.GetHeap().pools.IsYoung(); }
+bool Inspector::IsYoungCycle() const { return collector_.GetHeap().epoch.IsYoung(); }
+bool Inspector::KeptRememberedTargets() const {
+  return collector_.GetCycle().GetHolders().KeptRememberedTargets();
+}
 std::uint64_t Inspector::WorkDone() const { return collector_.WorkDone(); }
 
 void Inspector::FailAllocation(std::uint64_t nth, bool from_then_on) {
@@ -45,9 +48,9 @@ std::uint64_t Inspector::FailedAllocations() const {
 }
 
 std::size_t Inspector::RoomLeft(const Reflection::TypeInfo& type) const {
-  const Internal::Space space =
-      Internal::TypeTable::At(Internal::TypeTable::IndexOf(type, false)).space;
-  const Detail::Region& region = Detail::thread_state.regions[IndexOf(space)];
+  const std::uint16_t index = Internal::TypeTable::IndexOf(type, Reflection::BlockKind::kObject);
+  const Internal::Space space = Internal::TypeTable::At(index).space;
+  const Detail::Region& region = Detail::thread_state.regions[space.Index()];
   return region.limit - region.cursor;
 }
 
@@ -61,29 +64,28 @@ BlockInfo Inspector::Describe(std::uintptr_t address) const {
   info.old = Internal::Tenure::Test(block->Begin());
   if (block->IsGap()) {
     info.state = BlockState::kFree;
-  } else if (block->IsMarker()) {
-    info.state = BlockState::kMarker;
-    // A marker that nothing names may lead to a block that has been freed.
-    while (block != nullptr && block->IsMarker()) {
+  } else if (block->IsStub()) {
+    info.state = BlockState::kStub;
+    // A stub that nothing names may lead to a block that has been freed.
+    while (block != nullptr && block->IsStub()) {
       info.moved_to = block->NewBlock() + Detail::kHeaderSize;
       Accessor* next = FindBlockAnywhere(pools, block->NewBlock());
       block = next != nullptr && next->Begin() == block->NewBlock() ? next : nullptr;
     }
   } else {
-    const BlockState living = pools.IsDead(*block) ? BlockState::kDead : BlockState::kLive;
+    const BlockState living =
+        collector_.GetHeap().epoch.IsDead(*block) ? BlockState::kDead : BlockState::kLive;
     info.state = block->IsFailed() ? BlockState::kFailed : living;
     info.type = block->Type().info;
     info.is_array = block->Type().is_array;
     info.large = pools.FindPool(address)->kind == Internal::PoolKind::kLarge;
-    info.pinned = block->Has(Accessor::kPinned);
+    info.pinned = Internal::Pinned::Test(block->Begin());
   }
   return info;
 }
 
-std::size_t Inspector::CountMarkers() const {
-  return collector_.GetHeap().pools.GetCensus().markers;
-}
+std::size_t Inspector::CountStubs() const { return collector_.GetHeap().pools.GetCensus().stubs; }
 
-std::size_t Inspector::SlotsInUse() { return Internal::Arena::SlotsInUse(); }
+std::size_t Inspector::ChunksInUse() { return Internal::Arena::ChunksInUse(); }
 
 }  // namespace Memory

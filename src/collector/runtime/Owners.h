@@ -1,49 +1,56 @@
 #pragma once
 
-#include "collector/Collector.h"
+#include "collector/control/DefaultHeap.h"
 
 // From a pointer to its heap, for the slow paths.
 namespace Memory::Internal {
 
-[[noreturn]] void ReportForeignPointer(const Mutator* member);
+// The calling thread is not running in the heap that holds `address`, if any does.
+[[noreturn]] void ReportForeignPointer(Address address);
+[[noreturn]] void ReportOutsider(const Mutator* member);
+[[noreturn]] void ReportStalePointer();
+void NoteScopedHeapEnded();
 
-// The calling thread's membership of the heap that holds an address of the arena, or null.
-inline Mutator* FindMember(Address address) {
-  return Mutator::Of(Arena::SlotOf(address).owner.load(std::memory_order_relaxed));
-}
-
-// The same for a pointer's target. The thread must be running in that heap.
+// The calling thread's membership of the heap of a pointer's target. It must be running there.
 inline Mutator& MemberFor(Word bits) {
-  Mutator* member = FindMember(AddressOf(bits));
+  const Address inside = AddressOf(bits) - 1;
+  Mutator* member = Arena::Contains(inside) ? Mutator::Around(inside) : nullptr;
   if (member == nullptr || member->IsBlocked()) [[unlikely]]
-    ReportForeignPointer(member);
+    ReportForeignPointer(inside);
   return *member;
 }
 
-inline Heap& HeapOf(const Mutator& member) { return member.GetCollector().GetHeap(); }
+// The object or failed block that a pointer leads to. Stops the program if the pointer is stale.
+inline Accessor& CheckedTarget(const Mutator& member, Word bits) {
+  Accessor* target = member.GetHeap().Resolve(bits);
+  if (target == nullptr) [[unlikely]]
+    ReportStalePointer();
+  return *target;
+}
 
 inline Slot Stamped([[maybe_unused]] const Mutator& member, Word bits) {
 #if MEMORY_CHECKED
-  return {bits, HeapOf(member).sightings.Epoch()};
+  const Heap& heap = member.GetHeap();
+  const bool is_new =
+      HasTarget(bits) && TagOf(bits) == heap.epoch.Tag() && heap.epoch.IsNew(BlockOf(bits).Begin());
+  return {bits, heap.stamps.Current() | (is_new ? Detail::kStampOfNewTarget : 0)};
 #else
   return {bits};
 #endif
 }
 
-// While a cycle is marking, the program is only ever given pointers to marked objects. The heap's
-// lock must be held.
+// Brings a pointer up to date, and shades its target if a cycle is marking. The heap's lock must be
+// held.
 inline Word HandOut(const Mutator& member, Word bits) {
-  return member.Pools().IsMarking() ? member.GetCollector().GetCycle().GetMarker().Shade(bits)
-                                    : HeapOf(member).Refresh(bits);
+  Heap& heap = member.GetHeap();
+  return heap.epoch.IsMarking() ? Collector::Of(member).GetCycle().GetMarker().Shade(bits)
+                                : heap.Refresh(bits);
 }
 
-// Heap::Refresh, taking the lock only if it must.
+// Heap::Refresh for a strong pointer, whose target is dead only if its constructor failed.
 inline Word Refresh(const Mutator& member, Word bits) {
-  bits = Forward(bits);
-  if (!member.Pools().IsDead(BlockOf(bits))) [[likely]]
-    return bits;
-  const std::lock_guard lock(member.Pools().Lock());
-  return HeapOf(member).Refresh(bits);
+  const Accessor& target = CheckedTarget(member, bits);
+  return target.IsFailed() ? DeadPointerTo(target) : Forward(bits);
 }
 
 }  // namespace Memory::Internal

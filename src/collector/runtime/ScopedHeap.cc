@@ -1,6 +1,6 @@
 #include "memory/ScopedHeap.h"
 
-#include "collector/Collector.h"
+#include "collector/runtime/Owners.h"
 
 namespace Memory {
 
@@ -9,7 +9,7 @@ using Internal::Mutator;
 
 ICollector& GetCollector() {
   const Mutator* self = Mutator::Innermost();
-  return self != nullptr ? self->GetCollector() : Collector::Default();
+  return self != nullptr ? Collector::Of(*self) : Internal::DefaultCollector();
 }
 
 ScopedHeap::ScopedHeap(const Options& options) : ScopedHeap(new Collector(options, nullptr)) {}
@@ -18,13 +18,14 @@ ScopedHeap::ScopedHeap(const Options& options, const Tuning& tuning)
     : ScopedHeap(new Collector(options, &tuning)) {}
 
 ScopedHeap::ScopedHeap(Collector* collector)
-    : collector_(collector), owner_(new Mutator(*collector, {})) {}
+    : collector_(collector), owner_(new Mutator(collector->GetHeap(), {})) {}
 
 ScopedHeap::~ScopedHeap() {
   collector_->End();
   delete owner_;
   const auto lock = Internal::Visit::ExcludeStrangers();
   delete collector_;
+  Internal::NoteScopedHeapEnded();
 }
 
 }  // namespace Memory

@@ -1,5 +1,7 @@
 #include "collector/threads/Handshake.h"
 
+#include "heap/Assert.h"
+
 namespace Memory::Internal {
 namespace {
 
@@ -72,6 +74,7 @@ void Handshake::Join(Member& member) {
 
 void Handshake::Leave(Member& member) {
   const Lock lock = Enter();
+  MEMORY_ASSERT(member.state == State::kRunning, "a thread left while it was not running");
   members_.Remove(member);
   --running_;
   Changed();
@@ -85,6 +88,7 @@ bool Handshake::HasOneMember() {
 
 void Handshake::Block(Member& member) {
   const Lock lock = Enter();
+  MEMORY_ASSERT(member.state == State::kRunning, "a thread blocked while it was not running");
   member.state = State::kBlocked;
   member.late_since.reset();
   member.stops_seen = stops_;
@@ -107,6 +111,7 @@ bool Handshake::TakeTurn(Clock::time_point deadline) {
 
 void Handshake::EndTurn() {
   const Lock lock = Enter();
+  MEMORY_ASSERT(turn_taken_ && !stopping_, "a turn ended that was not held, or in a stop");
   turn_taken_ = false;
   Changed();
 }
@@ -133,6 +138,7 @@ std::string Handshake::NoteLatecomers(Clock::time_point since) {
 
 bool Handshake::TryToStop(Clock::time_point deadline, bool skip_if_overdue) {
   Lock lock = Enter();
+  MEMORY_ASSERT(turn_taken_ && !stopping_, "a stop needs the turn, and a running world");
   bool any_overdue = false;
   ForEachOtherRunning([&](const Member& member) { any_overdue |= member.overdue; });
   if (any_overdue && skip_if_overdue) return false;

@@ -8,10 +8,11 @@
 #include <optional>
 #include <string>
 
-#include "collector/Budget.h"
+#include "collector/state/Budget.h"
 #include "heap/Lists.h"
 #include "heap/SpinLock.h"
-#include "memory/Inspector.h"
+#include "memory/ThisThread.h"
+#include "memory/Tuning.h"
 
 namespace Memory::Internal {
 

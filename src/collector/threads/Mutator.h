@@ -1,25 +1,22 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <mutex>
 #include <shared_mutex>
 #include <string_view>
 
-#include "collector/threads/Handshake.h"
-#include "collector/threads/ParkedStack.h"
-#include "heap/PoolManager.h"
+#include "collector/stacks/ParkedStack.h"
+#include "collector/threads/PutOffCalls.h"
+#include "collector/threads/SharedHeap.h"
 
 namespace Memory::Internal {
-
-class Collector;
 
 // One thread's membership of one heap. A thread's memberships nest, and its inline state is that of
 // the innermost.
 class Mutator {
  public:
   // Joins the heap, as the calling thread's innermost.
-  Mutator(Collector& collector, std::string_view name);
+  Mutator(SharedHeap& heap, std::string_view name);
   ~Mutator();
   Mutator(const Mutator&) = delete;
   Mutator& operator=(const Mutator&) = delete;
@@ -33,8 +30,21 @@ class Mutator {
     return mutator;
   }
   static Mutator* Of(const PoolManager* pools) {
-    return Find([&](const Mutator& mutator) { return &mutator.pools_ == pools; });
+    return Find([&](const Mutator& mutator) { return &mutator.heap_.pools == pools; });
   }
+  // Of the heap that holds an address of the arena.
+  static Mutator* Around(Address address) {
+    return Of(Arena::ChunkOf(address).owner.load(std::memory_order_relaxed));
+  }
+
+  // Whether the calling thread is inside a managed constructor, destructor or move. It first gives
+  // up the blocks of constructors that a longjmp has left.
+  static bool PutsOffSafePoints();
+  static void AbandonCallsAbove(unsigned depth);
+  // The block stays until a marking has nulled any pointer that its constructor gave out.
+  static void AbandonBlock(void* payload);
+  // Stops the program inside a NoSafePointScope.
+  static void RequireSafePointsAllowed();
 
   // For all the calling thread's heaps. False if it had to stay running, or was blocked already.
   // `lowest` is from CallWithRegistersOnStack.
@@ -52,13 +62,10 @@ class Mutator {
   void Unblock();
   [[nodiscard]] bool IsBlocked() const { return blocked_; }
 
-  // Adds an object to the open log, by batches.
-  void NoteOpened(Accessor& object) {
-    opened_[opened_count_++] = &object;
-    if (opened_count_ == opened_.size()) [[unlikely]]
-      HandInOpened();
-  }
-  void HandInOpened();
+  // While this thread runs destructors in frames below `frame`, the write barrier hears of every
+  // store anywhere else. Zero ends that.
+  void SetDestructorFrames(Address frame);
+  [[nodiscard]] bool IsDestroying() const { return destructor_frames_ != 0; }
 
   // A step has nothing to learn if the thread has only gone on filling its regions with objects
   // that own nothing. Few steps in a row are skipped, since time alone can make a cycle due.
@@ -66,40 +73,41 @@ class Mutator {
   void NoteSlowAllocation() { steps_to_skip_ = 0; }
   void NoteFullStep();
 
-  [[nodiscard]] Collector& GetCollector() const { return collector_; }
-  [[nodiscard]] PoolManager& Pools() const { return pools_; }
+  [[nodiscard]] SharedHeap& GetHeap() const { return heap_; }
+  [[nodiscard]] bool IsStressed() const { return stressed_; }
+  PutOffCalls& GetPutOffCalls() { return put_off_calls_; }
 
   InjectedStack injected;
 
  private:
-  void HandIn();
+  void RetireRegions();
+  [[nodiscard]] HeapView View() const;
 
   [[gnu::tls_model("initial-exec")]] static constinit thread_local Mutator* innermost;
 
-  Collector& collector_;
-  PoolManager& pools_;
+  SharedHeap& heap_;
   Mutator* const outer_;
-  unsigned outer_safe_points_off_ = 0;
+  PutOffCalls put_off_calls_;
   bool blocked_ = false;
+  bool stressed_ = false;
   const Mutator* blocked_with_ = nullptr;  // The innermost, when BlockAll blocked this one.
+  Address destructor_frames_ = 0;
   unsigned steps_to_skip_ = 0;
   std::size_t objects_at_last_step_ = 0;
   Handshake::Member member_;
   ParkedStack parked_;
-  std::size_t opened_count_ = 0;
-  std::array<Accessor*, 64> opened_;
 };
 
 // Lets any thread use a heap for a moment: it joins, or stops being blocked, if it must.
 class Visit {
  public:
-  explicit Visit(Collector& collector);
+  explicit Visit(SharedHeap& heap);
   ~Visit();
   Visit(const Visit&) = delete;
   Visit& operator=(const Visit&) = delete;
 
-  // A thread that finds a heap through a cell holds the first, so that the heap cannot end under
-  // it.
+  // A thread that finds a heap through an address holds the first, so that the heap cannot end
+  // under it.
   static std::shared_lock<std::shared_mutex> AdmitStranger() { return std::shared_lock(Door()); }
   static std::unique_lock<std::shared_mutex> ExcludeStrangers() { return std::unique_lock(Door()); }
 

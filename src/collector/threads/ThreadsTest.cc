@@ -66,14 +66,14 @@ TEST_F(ThreadsTest, AJobMayStoreItsResultInABlockedThreadsLocal) {
 }
 
 TEST(ThreadsAndHeapsTest, RootsMayBeDroppedElsewhereWhileTheirHeapEnds) {
-  const std::size_t slots = Inspector::SlotsInUse();
+  const std::size_t slots = Inspector::ChunksInUse();
   for (int round = 0; round < 50; ++round) {
     std::optional<ScopedHeap> heap(std::in_place);
     std::vector<RootPtr<Leaf>> roots(100, MakePtr<Leaf>());
     const std::jthread stranger([&] { roots.clear(); });
     heap.reset();
   }
-  EXPECT_EQ(Inspector::SlotsInUse(), slots);
+  EXPECT_EQ(Inspector::ChunksInUse(), slots);
 }
 
 TEST_F(ThreadsTest, ACallbackInsideABlockingScopeMayUseTheHeap) {

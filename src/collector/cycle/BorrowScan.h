@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+
+#include "collector/cycle/Marker.h"
+
+namespace Memory::Internal {
+
+// Lets a borrow hold its owner. Once all else that is reachable has been marked, this shades each
+// white object that owns memory outside the heap into which a stack points. The program can make no
+// new borrow from such an object afterwards, except out of one that it has already.
+class BorrowScan final : private Reflection::Tracer {
+ public:
+  BorrowScan(Heap& heap, Marker& marker)
+      : Tracer(StorageUse::kReport), heap_(heap), marker_(marker), borrows_(heap.pools.Faults()) {}
+
+  void Begin() { stage_ = Stage::kToStart; }
+  [[nodiscard]] bool IsDone() const { return stage_ == Stage::kDone; }
+  // False if the budget ran out. `spare_all` keeps every object that has a destructor.
+  bool Run(std::uint64_t stop, bool spare_all, Budget& budget);
+  [[nodiscard]] bool SparedAll() const { return spares_all_; }
+
+ private:
+  enum class Stage : std::uint8_t { kToStart, kWalking, kDone };
+
+  void Take(std::span<Slot* const> slots) override { effort_ += slots.size(); }
+  void TakeStorage(Address begin, std::size_t size) override;
+  void Start(std::uint64_t stop, bool spare_all);
+  bool Examine(Accessor& block);
+
+  Heap& heap_;
+  Marker& marker_;
+  ScratchList<Address> borrows_;  // In address order.
+  Stage stage_ = Stage::kDone;
+  std::uint64_t first_stop_ = 0;
+  bool spares_all_ = false;
+  bool is_borrowed_ = false;  // The object at the cursor.
+  bool found_any_ = false;
+  Pool* pool_ = nullptr;
+  Address cursor_ = 0;  // Zero before the pool's first block.
+  std::size_t next_element_ = 0;
+  std::size_t effort_ = 0;
+};
+
+}  // namespace Memory::Internal

@@ -1,0 +1,79 @@
+#include "collector/cycle/DyingPointers.h"
+
+#include <algorithm>
+
+namespace Memory::Internal {
+
+void DyingPointers::Take(std::span<Slot* const> slots) {
+  effort_ += slots.size();
+  for (const Slot* slot : slots) {
+    if (HasTarget(slot->bits)) PrefetchHeader(slot->bits);
+  }
+  for (Slot* slot : slots) {
+    if (!HasTarget(slot->bits)) continue;
+    heap_.stamps.StampDying(*slot);
+    slot->bits = Forward(slot->bits);
+    Accessor& target = BlockOf(slot->bits);
+    if (!heap_.epoch.IsDead(target)) continue;
+    // A pointer to an element has an offset, and is no more an owner than a pointer to an object.
+    const bool is_owner =
+        target.IsObject() && target.Type().IsDependent() && OffsetOf(slot->bits) == 0;
+    if (is_owner) {
+      Add(target);
+    } else {
+      slot->bits = DeadPointerTo(target);
+    }
+  }
+}
+
+void DyingPointers::Add(Accessor& dying) {
+  MEMORY_ASSERT_SLOW(heap_.epoch.IsDead(dying), "a survivor's pointers are being rewritten");
+  const ManagedType& type = dying.Type();
+  if (type.kind == BlockKind::kObject) return dying.Trace(*this);
+  if (dying.Has(Accessor::kRewritten)) return;
+  dying.Set(Accessor::kRewritten);
+  if (type.trace != nullptr) backlog_.Add(dying);
+  if (type.IsDependent() && type.info->destructor != nullptr) incomplete_ |= !found_.Push(dying);
+}
+
+bool DyingPointers::Finish(Budget& budget) {
+  constexpr std::size_t kElementsAtOnce = 64;
+  for (Flush(); HasWork(); Flush()) {
+    budget.Spend(0, std::exchange(effort_, 0));
+    if (current_ == nullptr) current_ = backlog_.Take();
+    const std::size_t count = std::min(kElementsAtOnce, current_->Count() - next_element_);
+    current_->Trace(*this, std::exchange(next_element_, next_element_ + count), count);
+    effort_ += 4 + count;
+    if (next_element_ == current_->Count()) {
+      current_ = nullptr;
+      next_element_ = 0;
+    }
+    if (!budget.IsOutOfTime()) continue;
+    Flush();
+    if (HasWork()) return false;
+  }
+  budget.Spend(0, std::exchange(effort_, 0));
+  // A dependent is found after its holder, or else by an earlier call. So the latest call's go
+  // first, in the order in which they were found.
+  while (Accessor* dependent = found_.Pop()) incomplete_ |= !waiting_.Push(*dependent);
+  return true;
+}
+
+// Its pointers have been rewritten, so they name only survivors and further dependents.
+void DyingPointers::Rescue(Accessor& dependent) {
+  MEMORY_ASSERT(!HasWork(), "a destructor ran before its object was ready");
+  const auto keep = [&](Accessor& block) {
+    if (!block.IsObject() || !block.Has(Accessor::kRewritten) || block.Tag() == 0) return;
+    block.Clear(Accessor::kRewritten);
+    Marks::Set(block.Begin());
+    if (block.Type().holds_pointers) backlog_.Add(block);
+  };
+  SlotVisitor keeper([&](const Slot& slot) { keep(BlockOf(slot.bits)); });
+  keep(dependent);
+  while (const Accessor* block = backlog_.Take()) {
+    block->Trace(keeper);
+    keeper.Flush();
+  }
+}
+
+}  // namespace Memory::Internal

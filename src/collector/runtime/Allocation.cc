@@ -1,0 +1,91 @@
+// The slow paths of allocation and construction.
+
+#include "collector/runtime/Owners.h"
+#include "memory/Runtime.h"
+
+namespace Memory::Detail {
+
+#if MEMORY_CHECKED
+inline namespace LibraryBuiltWithMemoryChecked1 {
+#else
+inline namespace LibraryBuiltWithMemoryChecked0 {
+#endif
+// Inline code names it only in assembly, which a link-time optimiser does not read.
+[[gnu::used]] constinit thread_local ThreadState thread_state;
+const char kBuild = 0;
+}  // namespace
+
+namespace {
+
+using namespace Internal;  // NOLINT(google-build-using-namespace)
+
+Accessor* AllocateIn(Mutator& member, const TypeInfo& type, BlockKind kind, std::size_t capacity) {
+  member.NoteSlowAllocation();
+  PoolManager& pools = member.GetHeap().pools;
+  const std::uint16_t index = TypeTable::IndexOf(type, kind);
+  Accessor* block = &member == Mutator::Innermost() ? pools.Allocate(index, capacity)
+                                                    : pools.AllocateWithoutRegion(index, capacity);
+  Collector& collector = Collector::Of(member);
+  if (block == nullptr) {
+    collector.GetSchedule().RequestCycle();
+  } else if (block->Has(kHolderBits)) {
+    // Its constructor may take over a container.
+    collector.GetCycle().GetHolders().NoteAccess(*block);
+  }
+  return block;
+}
+
+Slot AllocateElements(Mutator& member, const TypeInfo& element, BlockKind kind,
+                      std::size_t capacity) {
+  const Accessor* block = AllocateIn(member, element, kind, capacity);
+  return block != nullptr ? Stamped(member, PointerInto(*block, block->Payload())) : Slot{};
+}
+
+// The heap that a Vector lies in, or else that of its storage, or else the one that it was made in.
+Mutator& HomeOf(const void* vector, Word earlier) {
+  Mutator& self = Self();
+  if (!thread_state.has_outer_heap) return self;
+  Mutator* home = nullptr;
+  if (const auto address = reinterpret_cast<Address>(vector); Arena::Contains(address)) {
+    home = Mutator::Around(address);
+  } else if (HasTarget(earlier)) {
+    home = Mutator::Around(AddressOf(earlier));
+  } else {
+    home = Mutator::Find([&](const Mutator& member) {
+      return earlier == (kDeadBit | member.GetHeap().stamps.HeapNumber());
+    });
+  }
+  if (home != nullptr && home->IsBlocked()) ReportBlocked();
+  return home != nullptr ? *home : self;
+}
+
+}  // namespace
+
+void* AllocateObject(const TypeInfo& type, BlockKind kind) {
+  const Accessor* block = AllocateIn(Self(), type, kind, 0);
+  return block != nullptr ? reinterpret_cast<void*>(block->Payload()) : nullptr;
+}
+
+Slot AllocateArray(const TypeInfo& element, std::size_t capacity) {
+  return AllocateElements(Self(), element, BlockKind::kArray, capacity);
+}
+
+Slot AllocateStorage(const TypeInfo& element, std::size_t capacity, const void* vector,
+                     Word earlier) {
+  return AllocateElements(HomeOf(vector, earlier), element, BlockKind::kStorage, capacity);
+}
+
+bool IsInAnotherHeap(Word storage, const void* vector, Word earlier) noexcept {
+  return &HomeOf(vector, earlier) != &MemberFor(storage);
+}
+
+void AbandonBlock(void* payload) noexcept { Mutator::AbandonBlock(payload); }
+
+// A thread with no heap has no safe points to put off.
+bool GrowPutOffCalls() noexcept {
+  return Mutator::Innermost() != nullptr && Mutator::Innermost()->GetPutOffCalls().Grow();
+}
+
+void AbandonCallsAbove(unsigned depth) noexcept { Mutator::AbandonCallsAbove(depth); }
+
+}  // namespace Memory::Detail

@@ -1,0 +1,34 @@
+load("//src/collector:layer.bzl", "collector_layer")
+load("//tools:defs.bzl", "memory_test")
+load("//tools:variant.bzl", "variant_test")
+
+collector_layer(
+    name = "stacks",
+    visibility = ["//src/collector/state:__pkg__"],
+    deps = ["//src/heap"],
+)
+
+memory_test(
+    name = "stack_test",
+    srcs = [
+        "FibersTest.cc",
+        "StackTest.cc",
+    ],
+    both_builds = True,
+    copts = ["-O2"],
+    env = {"ASAN_OPTIONS": "detect_stack_use_after_return=1"},
+    deps = ["//src/memory:testing"],
+)
+
+sh_test(
+    name = "stack_test_no_fake_stack",
+    srcs = ["stack_test"],
+    env = {"ASAN_OPTIONS": "detect_stack_use_after_return=0"},
+)
+
+variant_test(
+    name = "stack_test_release",
+    binary = "stack_test",
+    flavour = "release",
+    mode = "opt",
+)

@@ -2,8 +2,10 @@
 
 #include <benchmark/benchmark.h>
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
+#include <vector>
 
 #include "memory/Inspector.h"
 #include "memory/Memory.h"
@@ -19,6 +21,7 @@ struct Node {
   Node* raw_link = nullptr;
   long value = 1;
   MEMORY_REFLECT(Node, link, raw_link, value);
+  MEMORY_MOVABLE(Node);
 };
 
 struct Holder {
@@ -39,10 +42,6 @@ class World {
 
   void Finish() {
     while (inspector_.GetPhase() != Memory::Phase::kIdle) inspector_.StepWork(kCount);
-  }
-  void Restart() {
-    Finish();
-    inspector_.StartCycle(Memory::MovePolicy::kNone);
   }
   std::array<ObjectPtr<Node>, kCount>& Nodes() { return holder_->nodes; }
   std::array<Node*, kCount> RawNodes() {
@@ -103,26 +102,25 @@ void Store(benchmark::State& run, State state) {
   Time(run, [&] { StoreAll(nodes, &Node::link); });
 }
 
-// The access that scans its object, once for each object in a cycle.
-void FirstReadWhileMarking(benchmark::State& run) {
+// A slot in memory from malloc has no card, so each store calls the library.
+void StoreInContainer(benchmark::State& run) {
   World world(State::kIdle);
+  const auto& nodes = world.Nodes();
+  std::vector<ObjectPtr<Node>> copies(kCount);
   Time(run, [&] {
-    run.PauseTiming();
-    world.Restart();
-    const auto& nodes = world.Nodes();
-    run.ResumeTiming();
-    ReadAll(nodes);
+    std::ranges::copy(nodes, copies.begin());
+    benchmark::ClobberMemory();
   });
 }
 
 BENCHMARK(RawRead);
 BENCHMARK_CAPTURE(Read, idle, State::kIdle);
 BENCHMARK_CAPTURE(Read, marking, State::kMarking);
-BENCHMARK(FirstReadWhileMarking);
-BENCHMARK_CAPTURE(Read, through_marker, State::kMoved);
+BENCHMARK_CAPTURE(Read, through_stub, State::kMoved);
 BENCHMARK(RawStore);
 BENCHMARK_CAPTURE(Store, idle, State::kIdle);
 BENCHMARK_CAPTURE(Store, marking, State::kMarking);
+BENCHMARK(StoreInContainer);
 
 }  // namespace
 

@@ -33,29 +33,32 @@ struct Plain {
   ObjectPtr<Plain> next;
   std::array<std::uint64_t, 7> payload{};
 
-  void Link(ObjectPtr<Plain> other) { next = other; }
+  void Link(const ObjectPtr<Plain>& other) { next = other; }
   [[nodiscard]] ObjectPtr<Plain> Linked() const { return next; }
   MEMORY_REFLECT(Plain, next, payload);
+  MEMORY_MOVABLE(Plain);
 };
 
 struct Temporary {
   ObjectPtr<Temporary> left;
   ObjectPtr<Temporary> right;
   MEMORY_REFLECT(Temporary, left, right);
+  MEMORY_MOVABLE(Temporary);
 };
 
 struct WithVector {
   std::vector<ObjectPtr<WithVector>> links;
   std::array<std::uint64_t, 5> payload{};
 
-  void Link(ObjectPtr<WithVector> other) { links.assign(4, other); }
+  void Link(const ObjectPtr<WithVector>& other) { links.assign(4, other); }
   [[nodiscard]] ObjectPtr<WithVector> Linked() const { return links.back(); }
   MEMORY_REFLECT(WithVector, links, payload);
+  MEMORY_MOVABLE(WithVector);
 };
 
 template <class Node>
 ObjectPtr<Node> MakePair(std::size_t tag) {
-  const ObjectPtr<Node> first = MakePtr<Node>();
+  ObjectPtr<Node> first = MakePtr<Node>();
   const ObjectPtr<Node> second = MakePtr<Node>();
   first->Link(second);
   second->Link(first);

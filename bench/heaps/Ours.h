@@ -8,11 +8,11 @@
 #include "memory/Memory.h"
 
 #define BENCH_MANAGED(Type)
-#define BENCH_DATA(...) MEMORY_REFLECT(__VA_ARGS__)
-#define BENCH_FIELDS(...) MEMORY_REFLECT(__VA_ARGS__)
-#define BENCH_BASE(Type, ...)        \
+#define BENCH_FIELDS(Type, ...)      \
   MEMORY_REFLECT(Type, __VA_ARGS__); \
   MEMORY_MOVABLE(Type)
+#define BENCH_DATA(...) BENCH_FIELDS(__VA_ARGS__)
+#define BENCH_BASE(...) BENCH_FIELDS(__VA_ARGS__)
 #define BENCH_DERIVED(Type, Base, ...) MEMORY_REFLECT_DERIVED(Type, (Base), __VA_ARGS__)
 
 namespace Bench {

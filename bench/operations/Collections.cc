@@ -20,6 +20,7 @@ struct Owner {
   std::vector<ObjectPtr<Owner>> links;
   std::string name = "too long to be stored inline";
   MEMORY_REFLECT(Owner, links, name);
+  MEMORY_MOVABLE(Owner);
 };
 
 // Each shape makes `size` objects, and gives what holds them.

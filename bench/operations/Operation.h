@@ -52,6 +52,7 @@ struct Node {
 
   [[nodiscard]] long Add(long amount) const { return value + amount; }
   MEMORY_REFLECT(Node, next, value);
+  MEMORY_MOVABLE(Node);
 };
 
 // The two families of pointer, so that an operation and its twin are one template.

@@ -20,15 +20,16 @@ using Detail::Word;
 //   object   | 0 |   tag  | 1 | F | holder |  serial  | D | E | type index |
 //   gap      | 0 |        0       | next gap | size |    0    |      0     |
 //
-//             63       57  56  55    44  43                              0
-//   stub     | signature | K |  size   |     new address of the block     |
+//             63       57  56    46  45   38  37                        0
+//   stub     | signature | size - 1 |   tag  | distance to the new block |
 //
-// tag: that of the epoch in which the object was made, and zero once it is destroyed.
+// tag: that of the epoch in which the object was made, another after each move, and zero once it
+// is destroyed. A stub has the one that pointers to its place have.
 // holder: set in a holder until the program accesses it during a marking; see HolderRescan.h.
 // serial: its low 32 bits, and one more that says that the type's entry has the rest.
 // F: its constructor did not return. D: a dying dependent whose pointers have been rewritten.
-// E: weak pointers have expired. K: the stack has named this forwarding stub.
-// Sizes and addresses are in granules. The signature's top bit is set and no other header's is,
+// E: weak pointers have expired.
+// Sizes and distances are in granules. The signature's top bit is set and no other header's is,
 // so a stub cannot be mistaken whatever the other fields hold.
 class Accessor {
  public:
@@ -36,7 +37,8 @@ class Accessor {
   static constexpr Word kRewritten = Word{1} << 17;
   static constexpr Word kFailed = Detail::kFailedBit;
   static constexpr Word kMaxSerial = (Word{1} << 41) - 1;
-  static constexpr std::size_t kMaxStubSize = 0xFFF * kGranule;
+  static constexpr std::size_t kMaxStubSize = 0x800 * kGranule;
+  static constexpr std::ptrdiff_t kMaxStubDistance = (std::ptrdiff_t{1} << 40) - kGranule;
 
   static constexpr Accessor Object(std::uint16_t type_index, Word flags) {
     return Accessor(type_index | Detail::kObjectBit | flags);
@@ -45,9 +47,11 @@ class Accessor {
   static constexpr Accessor Gap(std::size_t size, std::size_t next = 0) {
     return Accessor(size / kGranule << kGapSizeShift | next / kGranule << kNextGapShift);
   }
-  static constexpr Accessor Stub(Address new_block, std::size_t size) {
-    return Accessor(Detail::kMagicSignature | size / kGranule << kStubSizeShift |
-                    new_block / kGranule);
+  static constexpr Accessor Stub(std::ptrdiff_t distance, std::size_t size, Word tag) {
+    const Word granules = static_cast<Word>(distance / std::ptrdiff_t{kGranule});
+    return Accessor(Detail::kMagicSignature | (size / kGranule - 1) << kStubSizeShift |
+                    tag >> Detail::kTagShift << kStubTagShift |
+                    (granules & ((Word{1} << kStubTagShift) - 1)));
   }
 
   static constexpr Accessor FromBits(Word bits) { return Accessor(bits); }
@@ -95,6 +99,7 @@ class Accessor {
   void Clear(Word flags) { __atomic_fetch_and(&bits_, ~flags, __ATOMIC_RELEASE); }
   // Only for a dying object, which no other thread can name.
   void EraseTag() { __atomic_store_n(&bits_, Bits() & ~Detail::kTagMask, __ATOMIC_RELAXED); }
+  void SetTag(Word tag) { bits_ = (bits_ & ~Detail::kTagMask) | tag; }  // Only for a fresh copy.
   [[nodiscard]] constexpr Word Tag() const { return Detail::TagOf(Bits()); }
 
   [[nodiscard]] Word Serial() const {
@@ -138,17 +143,19 @@ class Accessor {
 
   // For a stub.
   [[nodiscard]] constexpr std::size_t StubSize() const {
-    return (Bits() >> kStubSizeShift & 0xFFF) * kGranule;
+    return ((Bits() >> kStubSizeShift & 0x7FF) + 1) * kGranule;
   }
-  [[nodiscard]] constexpr Address NewBlock() const {
-    return (Bits() & ((Word{1} << kStubSizeShift) - 1)) * kGranule;
+  [[nodiscard]] constexpr Word StubTag() const {
+    return (Bits() >> kStubTagShift & 0xFF) << Detail::kTagShift;
   }
-  [[nodiscard]] constexpr bool IsKept() const { return Has(kKept); }
-  constexpr void Keep() { bits_ |= kKept; }
-  // Also shortens the chain, so that the stubs between can go.
-  void Keep(const Accessor& object) {
-    *this = Stub(object.Begin(), StubSize());
-    Keep();
+  [[nodiscard]] constexpr std::ptrdiff_t StubDistance() const {
+    constexpr int kUnused = 64 - kStubTagShift;
+    return (static_cast<std::ptrdiff_t>(Bits() << kUnused) >> kUnused) * std::ptrdiff_t{kGranule};
+  }
+  [[nodiscard]] Address NewBlock() const { return Begin() + StubDistance(); }
+  // Leads straight to the object, so that the stubs between can go.
+  void ShortenChain() {
+    *this = Stub(static_cast<std::ptrdiff_t>(Current().Begin() - Begin()), StubSize(), StubTag());
   }
 
   // This block, or the one at the end of its chain of stubs.
@@ -161,8 +168,8 @@ class Accessor {
  private:
   static constexpr int kGapSizeShift = 20;
   static constexpr int kNextGapShift = 36;
-  static constexpr int kStubSizeShift = 44;
-  static constexpr Word kKept = Word{1} << 56;
+  static constexpr int kStubSizeShift = 46;
+  static constexpr int kStubTagShift = 38;
 
   constexpr explicit Accessor(Word bits) : bits_(bits) {}
 
@@ -184,10 +191,14 @@ static_assert(!Accessor::Gap(0xFFFF * kGranule, 0xFFFF * kGranule).Has(Detail::k
 static_assert(((Detail::kHolderBits | Detail::kFailedBit | Detail::kObjectBit) &
                ~Detail::kOffsetMask) == 0);
 static_assert([] {
-  Accessor fullest = Accessor::Stub((Address{1} << 47) - kGranule, Accessor::kMaxStubSize);
-  const bool kept_by_accident = fullest.IsKept();
-  fullest.Keep();
-  return fullest.IsStub() && !kept_by_accident;
+  for (const std::ptrdiff_t distance : {Accessor::kMaxStubDistance, -Accessor::kMaxStubDistance}) {
+    const Accessor fullest = Accessor::Stub(distance, Accessor::kMaxStubSize, Detail::kTagMask);
+    if (!fullest.IsStub() || fullest.StubDistance() != distance ||
+        fullest.StubSize() != Accessor::kMaxStubSize || fullest.StubTag() != Detail::kTagMask) {
+      return false;
+    }
+  }
+  return true;
 }());
 
 }  // namespace Memory::Internal

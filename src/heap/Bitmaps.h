@@ -105,7 +105,8 @@ using Deferred = Bitmap<BitTable::kDeferred>;
 // stack. That slot may be freed unseen, so its target is remembered in its place.
 using Remembered = Bitmap<BitTable::kRemembered>;
 
-// Set at the header of each block that must not move in this cycle. A sweep clears them.
+// Set at the header of each object that must not move in this cycle, and of each stub that must
+// outlast a force-update. A sweep clears them.
 using Pinned = Bitmap<BitTable::kPinned>;
 
 inline void Remember(const Accessor& block) {

@@ -7,8 +7,6 @@
 namespace Memory::Internal {
 namespace {
 
-// A prime, so that a heap meets every tag however many others take turns with it.
-constexpr std::uint64_t kTagCount = 251;
 constinit std::atomic<std::uint64_t> tags_taken = 0;
 
 }  // namespace
@@ -23,7 +21,7 @@ void Epoch::ChangeTag() {
   while (tag_ == previous_tag_) {
     const std::uint64_t turn =
         shares_tags_ ? tags_taken.fetch_add(1, std::memory_order_relaxed) : number_;
-    tag_ = (1 + turn % kTagCount) << Detail::kTagShift;
+    tag_ = NthTag(turn);
   }
 }
 

@@ -14,6 +14,10 @@ class Epoch {
   // stale in the next. One that does not share repeats exactly.
   Epoch(std::uint64_t first, bool shares_tags);
 
+  // The tags repeat. Their number is a prime, so that a heap meets each of them however many other
+  // heaps take turns with it.
+  static constexpr Word NthTag(std::uint64_t n) { return (1 + n % 251) << Detail::kTagShift; }
+
   void BeginMarking(bool young);
   void EndMarking();
 

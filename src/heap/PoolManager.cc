@@ -99,6 +99,8 @@ Accessor* PoolManager::AllocateCopy(const Accessor& block, std::size_t size) {
   Tenure::Set(at);
   Cards::Carry(block.Begin(), at, size, epoch_.CardBit());
   Accessor& copy = Accessor::At(at) = block;
+  // With its own tag, it would match stale pointers to the objects that were made beside it.
+  copy.SetTag(Epoch::NthTag(++copies_));
   if (type.is_array) copy.Array() = block.Array();
   return &copy;
 }
@@ -110,7 +112,8 @@ void PoolManager::TurnIntoStub(Accessor& block, std::size_t size, const Accessor
     *census -= {.objects = 1, .bytes = size};
     ++census->stubs;
   }
-  block = Accessor::Stub(copy.Begin(), size);
+  block =
+      Accessor::Stub(static_cast<std::ptrdiff_t>(copy.Begin() - block.Begin()), size, block.Tag());
 }
 
 // The block stays until a marking has nulled any pointer that the constructor gave out.

@@ -144,6 +144,7 @@ class PoolManager {
   // Survivors are kept apart from new objects.
   std::array<Region, Detail::kSpaceCount> copy_regions_{};
   std::array<Vacancies, Detail::kSpaceCount> vacancies_ MEMORY_GUARDED_BY(lock_){};
+  std::uint64_t copies_ = 0;
   Census census_;
   AllocationLog log_;
 };

@@ -58,17 +58,41 @@ template <class T, BlockKind kKind>
   return payload;
 }
 
-// Allocates a T and calls `construct(place)`. A trivial constructor cannot reach a safe point.
-template <class T, BlockKind kKind, bool kTrivial, class Construct>
-[[gnu::always_inline]] inline Slot BuildObject(Construct construct) {
+// Whether constructing a T runs no code that could reach a safe point.
+template <class T, class... Args>
+consteval bool IsBuiltQuietly() {
+  if constexpr (std::is_trivially_constructible_v<T, Args...>) {
+    return true;
+  } else if constexpr (sizeof...(Args) == 0 && sizeof(T) <= kLargestNearBlock &&
+                       std::is_trivially_destructible_v<T>) {
+    return requires { typename std::bool_constant<(void(T()), true)>; };
+  } else {
+    return false;
+  }
+}
+
+// WithoutSafePoints, with the allocation in the same frame.
+template <class T, BlockKind kKind, class Construct>
+[[gnu::noinline]] Slot BuildWithoutSafePoints(Construct construct) {
   ThreadState& thread = ThisThread();
   void* payload = Allocate<T, kKind>(thread);
-  if constexpr (kTrivial) {
-    construct(payload);
-  } else {
-    WithoutSafePoints(payload, construct);
-  }
+  PutOffScope scope(thread, {__builtin_dwarf_cfa(), __builtin_return_address(0), payload});
+  construct(payload);
+  scope.FinishBuilding();
   return SlotOfNew(thread, payload);
+}
+
+// Allocates a T and calls `construct(place)`.
+template <class T, BlockKind kKind, bool kQuiet, class Construct>
+[[gnu::always_inline]] inline Slot BuildObject(Construct construct) {
+  if constexpr (kQuiet) {
+    ThreadState& thread = ThisThread();
+    void* payload = Allocate<T, kKind>(thread);
+    construct(payload);
+    return SlotOfNew(thread, payload);
+  } else {
+    return BuildWithoutSafePoints<T, kKind>(construct);
+  }
 }
 
 // Calls `construct(place)` for each element up to `count`. If one throws, the size counts those
@@ -104,7 +128,7 @@ template <class T, class... Args>
   static_assert(!std::is_array_v<T>, "Use MakeArray<T>(size) for an array.");
   return Detail::PointerAccess::Make<ObjectPtr<T>>(
       Detail::BuildObject<Plain, Detail::BlockKind::kObject,
-                          std::is_trivially_constructible_v<Plain, Args...>>(
+                          Detail::IsBuiltQuietly<Plain, Args...>()>(
           [&](void* place) { ::new (place) Plain(std::forward<Args>(args)...); }));
 }
 

@@ -53,7 +53,7 @@ bool IsHeldInHeap(const Heap& heap, const Cell& cell) {
   return kChecked && heap.pools.FindPool(HolderAddress(cell)) != nullptr;
 }
 
-void CheckForRootLeaks(Heap& heap) {
+bool WarnOfRootLeak(Heap& heap) {
   heap.lock.AssertWorldStopped();
   heap.pools.Flush();
   ScratchList<Suspect> suspects(heap.pools.Faults());
@@ -70,10 +70,12 @@ void CheckForRootLeaks(Heap& heap) {
     complete = DropUnreached(heap, suspects);
     if (!complete || suspects.Items().size() != before) continue;
     const Suspect& leak = suspects.Items().front();
-    Fatal({leak.holder->Type().info->name, " holds a RootPtr<", leak.target->Type().info->name,
-           "> that keeps it alive, so it can never be collected. Use an ObjectPtr member, and "
-           "list it in MEMORY_REFLECT."});
+    Warn({leak.holder->Type().info->name, " holds a RootPtr<", leak.target->Type().info->name,
+          "> that keeps it alive, so it cannot be collected until that is reset. If that is not "
+          "meant, use an ObjectPtr member, and list it in MEMORY_REFLECT."});
+    return true;
   }
+  return false;
 }
 
 }  // namespace Memory::Internal

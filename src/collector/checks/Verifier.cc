@@ -164,6 +164,8 @@ class Verifier {
     if (!Expect(block == &BlockOf(bits), "a pointer's offset misses its header", where)) {
       return nullptr;
     }
+    Expect((block->IsStub() ? block->StubTag() : block->Tag()) == TagOf(bits),
+           "a pointer's tag is not its target's", where);
     for (std::size_t hops = 0; block->IsStub(); ++hops) {
       const Accessor* next = pools_.FindBlock(block->NewBlock());
       if (next == nullptr || next->Begin() != block->NewBlock() || next->IsGap() ||
@@ -173,7 +175,6 @@ class Verifier {
       }
       block = next;
     }
-    Expect(block->Tag() == TagOf(bits), "a pointer's tag is not its target's", where);
     return block;
   }
 

@@ -90,8 +90,15 @@ void Collector::CollectFrom(Address lowest, bool scan_stack, MovePolicy policy) 
     // A cycle under way keeps what it has marked, so it cannot serve.
     cycle_.CancelMoves();
     turn.Finish();
-    turn.Begin({.policy = policy, .force_update = true});
-    turn.Finish();
+    // A further cycle frees the dependents that the last one had to keep; see DyingPointers.h.
+    // Destructors may make more without end.
+    constexpr int kMostCycles = 8;
+    DyingPointers& dying = cycle_.GetDestroyer().Pointers();
+    dying.TakeKeptAny();
+    for (int cycles = 0; cycles == 0 || (cycles < kMostCycles && dying.TakeKeptAny()); ++cycles) {
+      turn.Begin({.policy = cycles == 0 ? policy : MovePolicy::kNone, .force_update = true});
+      turn.Finish();
+    }
   });
 }
 

@@ -116,7 +116,8 @@ bool Cycle::ShadeRoots(Budget& budget) {
   if (!cards_are_clean_ && !(cards_are_clean_ = cards_.Run(budget))) return false;
   return WalkCells({&heap_.roots, &heap_.pins}, budget, [&](Cell& cell, CellKind kind) {
     ++root_count_;
-    if (kind == CellKind::kRoot && !plan_.young && IsHeldInHeap(heap_, cell)) {
+    if (kind == CellKind::kRoot && !plan_.young && !warned_of_root_leak_ &&
+        IsHeldInHeap(heap_, cell)) {
       roots_put_off_ = true;
     } else {
       marker_.Shade(cell);
@@ -128,7 +129,9 @@ bool Cycle::ShadePutOffRoots(Budget& budget) {
   if (!std::exchange(shading_put_off_roots_, true)) {
     // The search cannot be split, so a step leaves a large root set to the next Collect.
     constexpr std::size_t kMostRootsSearchedInAStep = 4096;
-    if (plan_.force_update || root_count_ <= kMostRootsSearchedInAStep) CheckForRootLeaks(heap_);
+    if (plan_.force_update || root_count_ <= kMostRootsSearchedInAStep) {
+      warned_of_root_leak_ = WarnOfRootLeak(heap_);
+    }
   }
   const auto shade = [&](Cell& cell, CellKind /*kind*/) { marker_.Shade(cell); };
   if (!WalkCells({&heap_.roots}, budget, shade)) return false;
@@ -189,7 +192,7 @@ bool Cycle::PinAll(Budget& budget) {
   if (!pins_are_set_ && !(pins_are_set_ = WalkCells({&heap_.pins}, budget, pin))) return false;
   heap_.ForEachBlockOnStacks([](Accessor& block, Address /*where*/) {
     Pin(block.Current());
-    if (block.IsStub()) block.Keep();
+    Pin(block);
   });
   return true;
 }
@@ -201,7 +204,7 @@ bool Cycle::Move(Budget& budget) {
     tables_begun_ = 0;
     return true;
   }
-  const bool moves = evacuator_.HasSources() || (plan_.force_update && evacuator_.HasMoved());
+  const bool moves = evacuator_.HasSources() || (plan_.force_update && evacuator_.HasStubsToFree());
   if ((moves && !PinAll(budget)) || !evacuator_.Run(budget)) return false;
   if (plan_.force_update) evacuator_.ForceUpdate(budget);
   return true;

@@ -86,6 +86,7 @@ class Cycle {
   bool cards_are_clean_ = false;
   bool roots_put_off_ = false;  // Those inside the heap, in the checked build.
   bool shading_put_off_roots_ = false;
+  bool warned_of_root_leak_ = false;
   bool pins_are_set_ = false;
   bool moves_cancelled_ = false;
   bool allows_destructors_ = false;

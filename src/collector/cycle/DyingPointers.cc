@@ -18,7 +18,8 @@ void DyingPointers::Take(std::span<Slot* const> slots) {
     // A pointer to an element has an offset, and is no more an owner than a pointer to an object.
     const bool is_owner =
         target.IsObject() && target.Type().IsDependent() && OffsetOf(slot->bits) == 0;
-    if (is_owner) {
+    const bool in_container = !Arena::Contains(reinterpret_cast<Address>(slot));
+    if (is_owner && (!in_container || in_containers_.Push(target))) {
       Add(target);
     } else {
       slot->bits = DeadPointerTo(target);
@@ -53,6 +54,8 @@ bool DyingPointers::Finish(Budget& budget) {
     if (HasWork()) return false;
   }
   budget.Spend(0, std::exchange(effort_, 0));
+  kept_any_ |= in_containers_.Size() != 0;
+  while (Accessor* dependent = in_containers_.Pop()) Rescue(*dependent);
   // A dependent is found after its holder, or else by an earlier call. So the latest call's go
   // first, in the order in which they were found.
   while (Accessor* dependent = found_.Pop()) incomplete_ |= !waiting_.Push(*dependent);

@@ -12,10 +12,17 @@ namespace Memory::Internal {
 // Rewrites a dying object's pointers before its destructor runs, so that those to other dying
 // objects read null. Its dependents, which are the storage of its Vectors and the closures of its
 // Functions, stay usable: their pointers are rewritten in turn, and their destructors wait.
+//
+// A destructor may give a dependent to a survivor. The write barrier sees that, unless it is in a
+// standard container, so those are kept for one more cycle.
 class DyingPointers final : private Reflection::Tracer {
  public:
   explicit DyingPointers(Heap& heap)
-      : Tracer(StorageUse::kPrefetch), heap_(heap), found_(heap.pools), waiting_(heap.pools) {}
+      : Tracer(StorageUse::kPrefetch),
+        heap_(heap),
+        found_(heap.pools),
+        waiting_(heap.pools),
+        in_containers_(heap.pools) {}
 
   // An object is rewritten at once, and an array or a dependent by Finish.
   void Add(Accessor& dying);
@@ -31,10 +38,15 @@ class DyingPointers final : private Reflection::Tracer {
   // A destructor has stored this dependent where it may outlive the cycle.
   void Rescue(Accessor& dependent);
 
+  // Whether any in a container has been kept since the last call.
+  bool TakeKeptAny() { return std::exchange(kept_any_, false); }
+
   [[nodiscard]] std::size_t Effort() const { return effort_; }
   using Tracer::TakeOwnedBytes;
   using Tracer::WalkPlainContainers;
-  bool ReleaseSome() { return found_.ReleaseSpare() || waiting_.ReleaseSpare(); }
+  bool ReleaseSome() {
+    return found_.ReleaseSpare() || waiting_.ReleaseSpare() || in_containers_.ReleaseSpare();
+  }
 
  private:
   void Take(std::span<Slot* const> slots) override;
@@ -45,6 +57,8 @@ class DyingPointers final : private Reflection::Tracer {
   std::size_t next_element_ = 0;
   Worklist found_;  // Since the last Finish.
   Worklist waiting_;
+  Worklist in_containers_;
+  bool kept_any_ = false;
   bool incomplete_ = false;
   std::size_t effort_ = 0;
 };

@@ -168,7 +168,7 @@ void Evacuator::UpdateMembers(Budget& budget) {
     pool.ForEachBlock([&](Accessor& block) {
       if (block.IsObject() && block.Type().holds_pointers) block.Trace(updater);
       // It outlasts the stubs that are about to be freed, so it must not lead through them.
-      if (block.IsStub() && block.IsKept()) block.Keep(block.Current());
+      if (block.IsStub() && Pinned::Test(block.Begin())) block.ShortenChain();
     });
   });
   updater.Flush();
@@ -177,7 +177,7 @@ void Evacuator::UpdateMembers(Budget& budget) {
 void Evacuator::ForceUpdate(Budget& budget) {
   heap_.lock.AssertWorldStopped();
   heap_.pools.Flush();
-  if (HasMoved()) {
+  if (HasStubsToFree()) {
     heap_.ForEachTable([](const CellTable& table) {
       table.ForEachTarget([](Cell& cell) { cell.Set(Forward(cell.Bits())); });
     });
@@ -185,7 +185,7 @@ void Evacuator::ForceUpdate(Budget& budget) {
   }
   while (Pool* pool = emptied_.Pop()) {
     pool->ForEachBlock([](const Accessor& block) {
-      if (block.IsStub() ? block.IsKept() : !block.IsGap()) Marks::Set(block.Begin());
+      if (block.IsStub() ? Pinned::Test(block.Begin()) : !block.IsGap()) Marks::Set(block.Begin());
     });
     if (heap_.pools.Sweep(*pool)) heap_.pools.Offer(*pool);
   }

@@ -31,6 +31,11 @@ class Evacuator {
   // One-cycle collection: updates every pointer now, and frees the stubs that Run left.
   void ForceUpdate(Budget& budget);
 
+  // Whether that has stubs to free, of this cycle or kept from the last.
+  [[nodiscard]] bool HasStubsToFree() const {
+    return emptied_.Front() != nullptr && heap_.pools.GetCensus().stubs != 0;
+  }
+
   Mover& GetMover() { return mover_; }
   [[nodiscard]] bool HasMoved() const { return mover_.MovedObjects() != moved_before_; }
   [[nodiscard]] std::size_t EmptiedBytes() const { return HasMoved() ? emptied_bytes_ : 0; }

@@ -72,9 +72,8 @@ void Marker::Keep(Accessor& block) {
   if (block.IsObject()) return Shade(block);
   if (!epoch_.IsExempt(block.Begin())) Marks::Set(block.Begin());
   if (!block.IsStub()) return;
-  Accessor& object = block.Current();
-  block.Keep(object);
-  Shade(object);
+  block.ShortenChain();
+  Shade(block.Current());
 }
 
 // The tag rules out nearly every old target, with no lookup.

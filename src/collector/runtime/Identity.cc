@@ -25,11 +25,6 @@ std::uint64_t LookUpIdentity(Word bits) noexcept {
 
 bool NameOneObject(Word left, Word right) noexcept {
   if (left == 0 || right == 0) return false;
-  // Pointers to one object have one tag, so most need no header read.
-  if (HasTarget(left) && HasTarget(right) && TagOf(left) != TagOf(right) &&
-      thread_state.access_mask != 0) {
-    return false;
-  }
   const auto target_of = [](Word bits) { return &CheckedTarget(MemberFor(bits), bits); };
   if (HasTarget(left) && HasTarget(right)) return target_of(left) == target_of(right);
   // One has been nulled already, and the other may be about to be.

@@ -65,12 +65,13 @@ Accessor* Heap::Resolve(Word bits) const {
   for (int hops = 0; hops < kMostHops; ++hops) {
     if (pool == nullptr || at < pool->begin || at >= pool->end) return nullptr;
     const Accessor header = Accessor::FromBits(ReadUnchecked(at));
+    const Word tag = header.IsStub() ? header.StubTag() : header.Tag();
+    if (hops == 0 ? tag != TagOf(bits) : tag == 0) return nullptr;
     if (!header.IsStub()) {
-      const Word wanted = Detail::kObjectBit | TagOf(bits);
-      const Word compared = Detail::kAccessBits & ~Detail::kFailedBit;
-      return (header.Bits() & compared) == wanted ? &Accessor::At(at) : nullptr;
+      const Word kind = header.Bits() & (Detail::kStubBit | Detail::kObjectBit);
+      return kind == Detail::kObjectBit ? &Accessor::At(at) : nullptr;
     }
-    at = header.NewBlock();
+    at += header.StubDistance();
     pool = pools.FindPool(at);
   }
   return nullptr;

@@ -48,7 +48,9 @@ inline Word PointerInto(const Accessor& object, Address address) {
 // The same subobject at the object's present place.
 inline Word Forward(Word bits) {
   Accessor& block = BlockOf(bits);
-  return bits + (block.Current().Begin() - block.Begin());
+  if (!block.IsStub()) return bits;
+  const Accessor& object = block.Current();
+  return ((bits & ~Detail::kTagMask) | object.Tag()) + (object.Begin() - block.Begin());
 }
 
 // An object that never needed a serial is told apart by the place where it died.

@@ -30,9 +30,6 @@ Memory::ObjectPtr<Node> Link::Follow() const {
 
 Receipt::Receipt(std::uint64_t number) : id(number), text(TextOf(number)) { ledger.born.Add(id); }
 
-Receipt::Receipt(Receipt&& other) noexcept
-    : id(std::exchange(other.id, 0)), text(std::move(other.text)) {}
-
 Receipt::~Receipt() {
   const std::lock_guard lock(ledger.mutex);
   ledger.destroyed.Add(id);
@@ -57,7 +54,7 @@ Node::~Node() {
 void Node::Check() const {
   Require(seal == SealOf(id), "a reachable object is whole");
   Require(id % 4 != 0 || (receipt->id == id && receipt->text == TextOf(id)),
-          "an object that moves by its constructor is whole");
+          "an object that moves member by member is whole");
 }
 
 std::mutex& Node::Guard() const {

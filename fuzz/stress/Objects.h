@@ -46,17 +46,20 @@ struct Link {
   Memory::ObjectPtr<Node> target;
   std::uint64_t id = 0;
   MEMORY_REFLECT(Link, target, id);
+  MEMORY_MOVABLE(Link);
 };
 
-// Moves by its move constructor, and so leaves a shell to destroy.
+// Its string moves by its move constructor, and so leaves a shell to destroy.
 struct Receipt {
   explicit Receipt(std::uint64_t number);
-  Receipt(Receipt&& other) noexcept;
   ~Receipt();
+  Receipt(const Receipt&) = delete;
+  Receipt& operator=(const Receipt&) = delete;
 
   std::uint64_t id;
   std::string text;
   MEMORY_REFLECT(Receipt, id, text);
+  MEMORY_MOVABLE(Receipt);
 };
 
 struct Anchor {

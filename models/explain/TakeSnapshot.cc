@@ -95,7 +95,7 @@ class Snapshotter {
       case RegisterKind::kLocal: {
         const Local& local = world_.locals[index - kFirstLocal];
         const Address raw = AddressOf(local.raw) | AddressOf(local.borrowed);
-        pointer = raw != 0 ? StoredPointer{raw, false} : AsStored(local.pointer);
+        pointer = raw != 0 ? StoredPointer{raw, false} : AsStored(local.pointer.Get());
         strength = Strength::kLocal;
         break;
       }

@@ -44,6 +44,7 @@ bool DoLimit(World& world, const Operands& operands) {
   if (world.Timeless()) return false;
   world.options.heap_limit = operands[0] != 0 ? operands[0] * world.tuning.pool_bytes : SIZE_MAX;
   world.collector.Configure(world.options);
+  world.threads.ApplyStress(false);
   world.committed_ceiling =
       std::max(world.options.heap_limit, world.collector.GetStats().committed_bytes);
   return true;
@@ -79,6 +80,7 @@ bool DoStress(World& world, const Operands& operands) {
       break;
   }
   world.collector.Configure(world.options);
+  world.threads.ApplyStress(false);
   return true;
 }
 

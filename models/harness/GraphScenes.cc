@@ -16,12 +16,14 @@ struct Keeper {
   RootPtr<Keeper> kept;
   ObjectPtr<Bead> bead;
   MEMORY_REFLECT(Keeper, kept, bead);
+  MEMORY_MOVABLE(Keeper);
 };
 
 struct Knot {
   ObjectPtr<Bead> bead;
   std::vector<Knot> inner;
   MEMORY_REFLECT(Knot, bead, inner);
+  MEMORY_MOVABLE(Knot);
 };
 
 template <class Visit>

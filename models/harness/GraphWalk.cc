@@ -68,7 +68,7 @@ class Walk {
   void FollowLocal(const Local& local, Id id, size_t index) {
     const Origin origin = {Holder::kLocal, kNull, index};
     if (local.raw == nullptr && local.borrowed == nullptr) {
-      return Follow(AsStored(local.pointer), id, origin);
+      return Follow(AsStored(local.pointer.Get()), id, origin);
     }
     const Address address = local.raw != nullptr ? AddressOf(local.raw) : AddressOf(local.borrowed);
     const BlockInfo block = world_.inspector.Describe(address);
@@ -97,7 +97,7 @@ class Walk {
       if (!Locate(address, pointer, id, origin)) return;
     }
     if ((Memory::Detail::FollowStubs(pointer.bits) & kAddressMask) != Target(id, pointer)) {
-      world_.Fail(Oracle::kSignature, "following the markers from {} does not end at {}",
+      world_.Fail(Oracle::kSignature, "following the stubs from {} does not end at {}",
                   Describe(origin), world_.Name(id));
     }
     Mix(world_.trails[id].ordinal);
@@ -154,7 +154,7 @@ class Walk {
                          world_.Name(id), block.size, model_[id].bytes);
     }
     if (trail.walk + 1 == world_.walks) {
-      CheckPlace(id, block.payload);
+      CheckPlace(id, origin.holder == Holder::kStorage ? origin.owner : kNull, block.payload);
     } else {
       ++result_.untracked;
     }
@@ -166,22 +166,27 @@ class Walk {
   }
 
   // Whether it was right for the object to move to `address`, or to stay there.
-  bool CheckPlace(Id id, Address address) {
+  bool CheckPlace(Id id, Id owner, Address address) {
     const ModelObject& object = model_[id];
     Trail& trail = world_.trails[id];
-    const size_t largest_small = world_.tuning.pool_bytes / 4;
-    const bool large = object.bytes > largest_small;
-    const bool movable = !large && RulesOf(object.type).may_move;
-    const auto* holders = model_.registers.data();
-    const bool held = std::count(holders + kFirstLocal, holders + kFirstWeak, id) != 0 ||
-                      std::ranges::count(model_.other_locals, id) != 0;
+    const bool with_owner =
+        owner != kNull && RulesOf(object.type).storage_moves == StorageMoves::kWithOwner;
+    const bool held = world_.IsHeldInPlace(id) || (with_owner && world_.IsHeldInPlace(owner));
+    // Another thread may have given a Vector's storage to a new owner after it moved.
+    const bool may_have_changed_hands =
+        object.is_storage && world_.threads.Interleaved() && !world_.IsLarge(id) &&
+        RulesOf(object.type).storage_moves == StorageMoves::kWithOwner &&
+        RulesOf(object.type).may_move;
+    const bool movable = world_.MayMove(id, owner) || may_have_changed_hands;
     if (address == trail.address) {
-      if (large) world_.Note(Event::kLargeBlock);
+      if (world_.IsLarge(id)) world_.Note(Event::kLargeBlock);
+      if (with_owner && (held || !movable)) world_.Note(Event::kStorageStayedWithOwner);
       held_in_place_ = held_in_place_ || (held && movable);
       // The padding that its alignment may need can make a block large.
       const size_t padding = LayoutOf(id).alignment > 8 ? LayoutOf(id).alignment : 0;
-      const bool must_move = id <= rules_.must_move_up_to && movable && !held &&
-                             object.bytes + padding <= largest_small;
+      const bool must_move = std::max(id, with_owner ? owner : id) <= rules_.must_move_up_to &&
+                             movable && !held &&
+                             object.bytes + padding <= world_.tuning.pool_bytes / 4;
       return !must_move || IsWaived(Cost::kMoving) ||
              world_.Fail(Oracle::kStructure, "{} stayed put under move=all", world_.Name(id));
     }
@@ -244,10 +249,7 @@ class Walk {
 
   [[nodiscard]] bool Visited(Id id) const { return world_.trails[id].walk == world_.walks; }
 
-  [[nodiscard]] const Layout& LayoutOf(Id id) const {
-    const TestType& type = TypeOf(model_[id].type);
-    return model_[id].is_storage ? type.storage : type.object;
-  }
+  [[nodiscard]] const Layout& LayoutOf(Id id) const { return world_.LayoutOf(id); }
 
   // The address that an up-to-date pointer to a visited object holds.
   [[nodiscard]] Address Target(Id id, const StoredPointer& pointer) const {

@@ -9,8 +9,8 @@ namespace Models {
 
 // What the safe point just passed has promised.
 struct WalkRules {
-  bool forced_update = false;   // Only a local may name a marker.
-  bool leaves_stubs = false;    // Whatever moved left a marker.
+  bool forced_update = false;   // Only a local may name a stub.
+  bool leaves_stubs = false;    // Whatever moved left a stub.
   bool may_free_stubs = false;  // Or none at all, if no pointer needs it.
   Id must_move_up_to = kNull;   // Older objects moved, unless they have a reason to stay.
 };

@@ -1,6 +1,8 @@
 #include "models/harness/HeapChecks.h"
 
 #include <algorithm>
+#include <bitset>
+#include <vector>
 
 #include "models/harness/Costs.h"
 
@@ -54,27 +56,38 @@ bool CheckLiveCounts(World& world, const Memory::Stats& stats) {
 }
 
 bool CheckFootprint(World& world, const Memory::Stats& stats) {
+  const Model& model = world.model;
   const size_t pool = world.tuning.pool_bytes;
   size_t packed = 0;
   size_t apart = 0;
-  for (Id id = 1; id <= world.model.LastId(); ++id) {
-    const ModelObject& object = world.model[id];
-    if (object.fate == Fate::kGone) continue;
-    const TestType& type = TypeOf(object.type);
-    const size_t bytes = object.bytes + (object.is_storage ? type.storage : type.object).alignment;
+  std::bitset<8> spaces;
+  const auto count = [&](Id id, Id owner) {
+    const Layout& layout = world.LayoutOf(id);
+    const TypeRules& rules = RulesOf(model[id].type);
+    const bool with_owner = owner != kNull && rules.storage_moves == StorageMoves::kWithOwner;
+    const size_t bytes = model[id].bytes + layout.alignment;
     if (bytes - 8 > pool / 4) {
       apart += bytes + kLargePoolSlack;
-    } else if (RulesOf(object.type).may_move) {
+    } else if (world.MayMove(id, owner) && !world.IsHeldInPlace(with_owner ? owner : id)) {
       packed += bytes;
+      spaces.set((with_owner ? 4 : 0) + (rules.in_container ? 2 : 0) +
+                 (layout.has_destructor ? 1 : 0));
     } else {
       apart += pool;
     }
+  };
+  // Copies share an array or a closure.
+  std::vector<bool> counted(model.LastId() + 1);
+  for (Id id = 1; id <= model.LastId(); ++id) {
+    if (model[id].fate == Fate::kGone || model[id].is_storage) continue;
+    count(id, kNull);
+    const Id storage = model[id].storage;
+    if (storage == kNull || counted[storage]) continue;
+    counted[storage] = true;
+    count(storage, id);
   }
-  for (size_t pin = kFirstPin; pin < kFirstWeak; ++pin) {
-    if (world.model.registers[pin] != kNull) apart += pool;
-  }
-  // Each of the two movable spaces ends in a part-filled pool. The others are over half full.
-  const size_t bound = apart + (packed != 0 ? 2 * packed + 2 * pool : 0);
+  // Each space of blocks that move ends in a part-filled pool. The others are over half full.
+  const size_t bound = apart + 2 * packed + spaces.count() * pool;
   return stats.committed_bytes <= bound || IsWaived(Cost::kFootprint) ||
          world.Fail(Oracle::kAccounting, "committed_bytes is {}, but {} live bytes need at most {}",
                     stats.committed_bytes, stats.live_bytes, bound);
@@ -86,8 +99,8 @@ bool CheckDestructors(World& world) {
   for (Id id = 1; id <= world.model.LastId(); ++id) {
     const ModelObject& object = world.model[id];
     const TypeRules& rules = RulesOf(object.type);
-    if (!rules.reports_destruction) continue;
-    if (HasStorage(rules.shape)) {
+    if (!(object.is_storage ? rules.counts_elements : rules.reports_destruction)) continue;
+    if (object.is_storage) {
       if (object.fate == Fate::kMustLive) fewest_records += object.slots.size();
       if (object.fate != Fate::kGone) most_records += object.slots.size();
     } else if (object.fate == Fate::kGone && !world.trails[id].destroyed) {

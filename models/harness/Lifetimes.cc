@@ -1,6 +1,7 @@
 #include "models/harness/Lifetimes.h"
 
 #include "models/harness/Objects.h"
+#include "models/harness/SafePoints.h"
 
 namespace Models {
 
@@ -43,6 +44,10 @@ void Lifetimes::Moved(Entity& to) noexcept {
   world_.threads.CheckNobodyRuns();
   if (!IsKnown(to, "moved")) return;
   if (to.type == ObjectType::kActor) RunCollectorScript(static_cast<Actor&>(to), Moment::kMove);
+}
+
+void Lifetimes::MoveConstructed(Entity& to) noexcept {
+  world_.Fail(Oracle::kLifetime, "the move constructor of {} runs", world_.Name(to.id));
 }
 
 void Lifetimes::ShellDestroyed(Entity& shell) noexcept {
@@ -117,6 +122,7 @@ Value Lifetimes::ReadFromDying(const Subject& subject, size_t slot) {
 
 bool Lifetimes::CheckSurvivor(Id id) {
   world_.Note(Event::kDestructorSawSurvivor);
+  if (!world_.finishing_earlier_cycle) AllowForRememberedTargets(world_);
   const ModelObject& object = world_.model[id];
   const bool other_cycle = world_.finishing_earlier_cycle ||
                            (world_.pacer_chooses_cycle && world_.inspector.IsYoungCycle());

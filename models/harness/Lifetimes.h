@@ -1,6 +1,6 @@
 #pragma once
 
-// Follows constructors, move constructors and destructors: the lifetime oracle, the rules for what
+// Follows constructors, moves and destructors: the lifetime oracle, the rules for what
 // a destructor sees, and the Actors' scripts.
 
 #include "models/harness/Registers.h"
@@ -16,6 +16,7 @@ class Lifetimes final : public Observer {
 
   void Constructing(Actor& actor) override;
   void Moved(Entity& to) noexcept override;
+  void MoveConstructed(Entity& to) noexcept override;
   void ShellDestroyed(Entity& shell) noexcept override;
   void Destroyed(Entity& entity) noexcept override;
   void RecordConstructed(bool may_throw) override;

@@ -20,6 +20,12 @@ using Memory::RootPtr;
 constexpr size_t kPageBytes = 4096;
 constexpr size_t kAlwaysDueBytes = size_t{8} << 20;
 
+// Its arrays may move, and so they share their pools with beads.
+struct Byte {
+  char value;
+  MEMORY_MOVABLE(Byte);
+};
+
 // Makes `count` beads, and chains those for which `keep(number)`. Gives how many those are.
 template <class Keep>
 size_t Thread(RootPtr<Bead>& head, size_t count, const Keep& keep) {
@@ -149,10 +155,10 @@ void PlayFragments(World& world, size_t size, size_t scale) {
       Thread(head, pools * scene.beads_in_pool, [](size_t i) { return i % 4 == 0; });
   scene.collector.Configure({.heap_limit = (pools + pools / 3) * scene.pool_bytes,
                              .stress = {.smallest_steps = hurried}});
-  std::vector<RootPtr<char[]>> recent(kFramesLived);
+  std::vector<RootPtr<Byte[]>> recent(kFramesLived);
   try {
     for (size_t frame = 0; frame < 4 * pools; ++frame) {
-      recent[frame % kFramesLived] = Memory::MakeArray<char>(length);
+      recent[frame % kFramesLived] = Memory::MakeArray<Byte>(length);
       hurried ? Memory::Step(std::chrono::nanoseconds(0)) : Memory::Step();
     }
   } catch (const std::bad_alloc&) {

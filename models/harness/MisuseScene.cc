@@ -33,6 +33,7 @@ struct Forgetful {
 struct Inward {
   int value = 0;
   int* at = &value;
+  MEMORY_MOVABLE(Inward);
 };
 struct Clingy {
   RootPtr<Clingy> root;
@@ -56,11 +57,14 @@ void UseUnlistedMember(Scene& /*scene*/) {
 
 void UseStray(Scene& /*scene*/) { KeepAlive(Stray().copies[0].Get()); }
 
-void UseStrayOnceItsTargetIsOnTheStack(Scene& scene) {
+// An injected stack has no places, so it would excuse every copy that names its targets.
+void UseStrayWhoseTargetIsOnTheStack(Scene& /*scene*/) {
+  const Memory::ScopedHeap with_the_real_stack({}, Memory::Tuning{});
   const Stray stray;
-  scene.stack[0] = AddressOf(stray.target.Get());
+  const ObjectPtr<Bead> local = stray.target;
   Memory::Collect();
   KeepAlive(stray.copies[0].Get());
+  KeepAlive(local);
 }
 
 void StoreStray(Scene& /*scene*/) {
@@ -70,19 +74,20 @@ void StoreStray(Scene& /*scene*/) {
   Memory::Collect();
 }
 
-void ReadThroughHiddenAddress(Scene& scene) {
-  const RootPtr<Bag> bag = BagOfPairs(1);
-  const Bead* const hidden = bag->beads[0].Get();
-  scene.inspector.StartCycle(MovePolicy::kNone);
-  KeepAlive(hidden->next.Get());
+void StepWhereForbidden(Scene& /*scene*/) {
+  const Memory::NoSafePointScope scope;
+  Memory::Step();
 }
 
-void WriteThroughHiddenAddress(Scene& scene) {
-  const RootPtr<Bead> holder = MakePtr<Bead>();
-  Bead* const hidden = holder.Get();
+[[gnu::noinline, gnu::no_sanitize_address]] void WriteUnchecked(size_t* place) { *place = 1; }
+
+void WriteToOldPlace(Scene& scene) {
+  const RootPtr<Bead> bead = MakePtr<Bead>();
+  size_t* const hidden = &bead->number;
+  scene.Cycle(MovePolicy::kAll);
+  if (IsWaived(Cost::kMoving) && hidden == &bead->number) std::fputs(kNotCommitted, stderr);
+  WriteUnchecked(hidden);
   scene.Cycle(MovePolicy::kNone);
-  hidden->next = MakePtr<Bead>();
-  KeepAlive(holder.Get());
 }
 
 void MoveSelfPointer(Scene& /*scene*/) {
@@ -105,11 +110,12 @@ void CapturePointer(Scene& /*scene*/) {
   (*callback)();
 }
 
-void CaptureAddress(Scene& /*scene*/) {
-  const RootPtr callback =
-      MakePtr<Memory::Function<void()>>([raw = MakePtr<Bead>().Get()] { KeepAlive(raw); });
-  Memory::Collect();
-  (*callback)();
+void UseStrayAfterYoungCycle(Scene& scene) {
+  const std::vector<ObjectPtr<Bead>> copies = {MakePtr<Bead>()};
+  const RootPtr<Bead> target = copies[0];
+  scene.inspector.StartYoungCycle();
+  scene.FinishCycle();
+  KeepAlive(copies[0].Get());
 }
 
 void PointIntoAnotherHeap(Scene& /*scene*/) {
@@ -141,19 +147,20 @@ struct Misuse {
   void (*commit)(Scene& scene);
   std::string_view fault;
   std::string_view advice;
+  bool stops = true;  // Otherwise it is a warning.
 };
 
 constexpr Misuse kMisuses[] = {
     {UseUnlistedMember, "Forgetful has an ObjectPtr<", "Add that member to MEMORY_REFLECT"},
     {UseStray, "Bead> was kept where the collector could not see it", "RootPtr"},
-    {UseStrayOnceItsTargetIsOnTheStack, "Bead> was kept where the collector", "RootPtr"},
+    {UseStrayWhoseTargetIsOnTheStack, "Bead> was kept where the collector", "RootPtr"},
     {StoreStray, "Bead holds a copy of an ObjectPtr", "RootPtr"},
-    {ReadThroughHiddenAddress, "Bead was reached by a raw pointer", "PinnedPtr"},
-    {WriteThroughHiddenAddress, "Bead was written through a raw pointer", "PinnedPtr"},
-    {MoveSelfPointer, "Inward has moved", "MEMORY_IMMOVABLE"},
-    {LeakRoot, "Clingy holds a RootPtr<", "Use an ObjectPtr member"},
+    {StepWhereForbidden, "a safe point was reached inside a NoSafePointScope", "End the scope"},
+    {WriteToOldPlace, "Bead, was written to through a raw pointer", "Remove MEMORY_MOVABLE"},
+    {MoveSelfPointer, "Inward has moved", "Remove MEMORY_MOVABLE"},
+    {LeakRoot, "Clingy holds a RootPtr<", "use an ObjectPtr member", false},
     {CapturePointer, "a lambda captured an ObjectPtr<", "Bind"},
-    {CaptureAddress, "a Function captured a raw pointer", "Bind"},
+    {UseStrayAfterYoungCycle, "Bead> was kept where the collector", "RootPtr"},
     {PointIntoAnotherHeap, "Bead holds an ObjectPtr into another heap", "RootPtr"},
     {CollectOuterHeap, "only this thread's innermost heap", ""},
     {IndexPastTheEnd, "index 2 is outside an array of size 2", ""},
@@ -167,7 +174,7 @@ std::optional<bool> IsNamed(World& world, const Misuse& misuse) {
     misuse.commit(scene);
   });
   if (!words.has_value() || words->text == kNotCommitted) return std::nullopt;
-  return words->aborted && words->text.find(misuse.fault) != std::string::npos &&
+  return words->aborted == misuse.stops && words->text.find(misuse.fault) != std::string::npos &&
          words->text.find(misuse.advice) != std::string::npos;
 }
 
@@ -181,8 +188,7 @@ void PlayMisuse(World& world, size_t size, size_t /*scale*/) {
   const size_t index = size % std::size(kMisuses);
   if (!named[index].has_value()) named[index] = IsNamed(world, kMisuses[index]);
   if (!named[index].value_or(true)) {
-    world.Fail(Oracle::kDangling, "a misuse did not stop the program with \"{}\"",
-               kMisuses[index].fault);
+    world.Fail(Oracle::kDangling, "a misuse was not reported with \"{}\"", kMisuses[index].fault);
   }
 }
 

@@ -24,7 +24,8 @@ void EnrolStorage(World& world, const Subject& subject, size_t slots) {
   if (const size_t bytes = subject.type->StorageBytes(*subject.entity); bytes != 0) {
     storage = model.CreateStorage(model[subject.id].type, bytes, slots);
     subject.type->Inspect(*subject.entity, world.buffers.sight);
-    Track(world, storage, world.buffers.sight.storage.bits, subject.type->storage.alignment);
+    const Address start = world.buffers.sight.storage.bits & Memory::Detail::kAddressMask;
+    Track(world, storage, start, subject.type->storage.alignment);
     world.slots_made += bytes / sizeof(Address);
   }
   model[subject.id].storage = storage;
@@ -82,6 +83,12 @@ Value NewObject(World& world, ObjectType type) {
   return value;
 }
 
+void NoteStored(World& world, Id holder, Id value) {
+  if (value != kNull && RulesOf(world.model[holder].type).in_container) {
+    world.model[value].was_in_container = true;
+  }
+}
+
 bool CanStore(World& world, Id id) {
   const Shape shape = ShapeOf(world, id);
   return Grows(shape) || shape == Shape::kFunction || HasSlots(world, id);
@@ -101,6 +108,7 @@ Value LoadSlot(World& world, const Subject& subject, size_t slot) {
 void StoreSlot(World& world, const Subject& subject, size_t slot, const Value& value) {
   if (!subject) return;
   const Shape shape = ShapeOf(world, subject.id);
+  NoteStored(world, subject.id, value.id);
   if (shape == Shape::kFunction) {
     subject.type->Store(*subject.entity, 0, value.pointer);
     EnrolStorage(world, subject, 1);
@@ -119,6 +127,7 @@ void InsertSlot(World& world, const Subject& subject, size_t slot, const Value& 
   const size_t length = world.model.SlotsOf(subject.id).size();
   slot %= length + 1;
   NoteRequest(world, subject, length);
+  NoteStored(world, subject.id, value.id);
   subject.type->Insert(*subject.entity, slot, value.pointer);
   FollowCapacity(world, subject);
   std::vector<Id>& slots = world.model.SlotsOf(subject.id);

@@ -17,6 +17,7 @@ inline Shape ShapeOf(const World& world, Id id) { return RulesOf(world.model[id]
 inline bool Grows(Shape shape) { return shape == Shape::kSequence || shape == Shape::kVector; }
 inline bool HasSlots(World& world, Id id) { return !world.model.SlotsOf(id).empty(); }
 bool CanStore(World& world, Id id);
+void NoteStored(World& world, Id holder, Id value);
 
 // A slot's number wraps round. Storing into an empty sequence appends.
 Value LoadSlot(World& world, const Subject& subject, size_t slot);

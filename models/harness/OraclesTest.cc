@@ -102,7 +102,7 @@ TEST_F(OraclesTest, DanglingSeesAPointerThatWasNotUpdated) {
   ExpectFailure(Oracle::kDangling, "still names the old place of Node #2");
 }
 
-TEST_F(OraclesTest, SignatureSeesAMoveThatLeftNoMarker) {
+TEST_F(OraclesTest, SignatureSeesAMoveThatLeftNoStub) {
   Prepare("new r0 Node");
   Memory::Collect({.move_all = true});
   WalkGraph(world, {.leaves_stubs = true});
@@ -146,7 +146,7 @@ TEST_F(OraclesTest, AccountingSeesAFootprintThatDoesNotShrink) {
 
 TEST_F(OraclesTest, ProgressSeesAStepThatGetsNowhere) {
   Prepare("new r0 Node\nstart");
-  const Memory::Detail::NoSafePoints stuck;
+  const Memory::Detail::PutOffScope stuck(Memory::Detail::ThisThread(), {});
   Run("until idle");
   ExpectFailure(Oracle::kProgress, "did 0 in the roots phase");
 }

@@ -72,6 +72,7 @@ struct Fork {
   Memory::ObjectPtr<Fork> left;
   Memory::ObjectPtr<Fork> right;
   MEMORY_REFLECT(Fork, left, right);
+  MEMORY_MOVABLE(Fork);
 };
 
 // A random graph. A root holds fork 0, a pin fork 1 and the stack fork 2.

@@ -43,7 +43,7 @@ Value Read(World& world, std::optional<size_t> index) {
     case RegisterKind::kLocal: {
       const Local& local = world.locals[*index - kFirstLocal];
       if (local.raw != nullptr) return Confirm(world, id, local.raw->Self(), "PtrFromThis");
-      return Confirm(world, id, local.pointer, "a local");
+      return Confirm(world, id, local.pointer.Get(), "a local");
     }
     case RegisterKind::kPin:
       return Confirm(world, id, world.pins[*index - kFirstPin], "a pin");

@@ -37,6 +37,13 @@ struct Closer {
   int handle = 0;
   MEMORY_REFLECT(Closer, handle);
 };
+// A standard wrapper cannot move it without running its destructor.
+struct Farewell {
+  ~Farewell() {}  // NOLINT(modernize-use-equals-default): as for Closer.
+
+  std::string words;
+  MEMORY_REFLECT(Farewell, words);
+};
 struct Part {
   void* owner = nullptr;
   MEMORY_REFLECT(Part, owner);
@@ -51,10 +58,13 @@ struct Tree {
   MEMORY_REFLECT(Tree, children);
 };
 
-template <class Member>
-struct Holder : Text {
-  Member member = {};
-  MEMORY_REFLECT_DERIVED(Holder, (Text), member);
+// Its destructor does not stop it from moving as bytes.
+struct Number {
+  [[nodiscard]] bool Intact() const { return closer.handle == 1; }
+
+  Closer closer = {1};
+  MEMORY_REFLECT(Number, closer);
+  MEMORY_MOVABLE(Number);
 };
 
 template <class Member>
@@ -110,22 +120,22 @@ using enum MoveKind;
 using enum StayReason;
 
 constexpr void (*kJudges[])(Scene&) = {
-    Judge<Holder<Fixture>, kStaysPut, kDeclaredImmovable>,
-    Judge<Holder<std::vector<Fixture>>, kMoveConstructor>,
+    Judge<Declared<Fixture>, kStaysPut, kDeclaredImmovable>,
+    Judge<Declared<std::vector<Fixture>>, kMemberwise>,
     Judge<Declared<std::vector<std::function<void()>>>, kStaysPut, kCallback>,
-    Judge<Holder<Opaque>, kStaysPut, kNotReflected>,
+    Judge<Text, kStaysPut, kNotDeclaredMovable>,
     Judge<Declared<Opaque>, kStaysPut, kNotReflected>,
-    Judge<Holder<Partial>, kStaysPut, kUnlistedMembers>,
+    Judge<Number, kBytes>,
     Judge<Declared<Partial>, kStaysPut, kUnlistedMembers>,
-    Judge<Holder<std::optional<Closer>>, kStaysPut, kNoMoveConstructor>,
-    Judge<Holder<std::vector<Closer>>, kMoveConstructor>,
-    Judge<Declared<Closer>, kMemberwise>,
-    Judge<Holder<std::unique_ptr<Part>>, kStaysPut, kHiddenRawPointer>,
+    Judge<Declared<std::optional<Farewell>>, kStaysPut, kNoMoveConstructor>,
+    Judge<Declared<std::vector<Farewell>>, kMemberwise>,
+    Judge<Declared<Farewell>, kMemberwise>,
+    Judge<Declared<std::optional<Text>>, kMemberwise>,
     Judge<Declared<std::unique_ptr<Part>>, kMemberwise>,
-    Judge<Holder<std::vector<std::chrono::seconds>>, kMoveConstructor>,
-    Judge<Holder<Tree>, kMoveConstructor>,
+    Judge<Declared<std::vector<std::chrono::seconds>>, kMemberwise>,
+    Judge<Declared<Tree>, kMemberwise>,
     Judge<Row, kMemberwise>,
-    Judge<Heir, kStaysPut, kNoMoveConstructor>,
+    Judge<Heir, kStaysPut, kNotDeclaredMovable>,
     Judge<Diamond, kMemberwise>,
 };
 

@@ -27,6 +27,10 @@ MovePolicy PolicyFor(const World& world, MoveChoice move) {
 
 bool IsIdle(const World& world) { return world.CurrentPhase() == Phase::kIdle; }
 
+bool IsMarking(const World& world) {
+  return !IsIdle(world) && world.CurrentPhase() <= Phase::kMark;
+}
+
 bool KnowsTheStack(World& world) {
   if (std::ranges::none_of(world.locals, &Local::vague) &&
       std::ranges::none_of(world.other_locals, &Local::vague)) {
@@ -34,6 +38,16 @@ bool KnowsTheStack(World& world) {
   }
   world.Note(Event::kVagueStack);
   return false;
+}
+
+// AddressSanitizer may keep locals in memory of its own, where the barrier takes them for members
+// of a container.
+bool LocalsAreOffTheStack() {
+#if MEMORY_ASAN
+  return __asan_get_current_fake_stack() != nullptr;
+#else
+  return false;
+#endif
 }
 
 void BeginModelCycle(World& world) {
@@ -72,7 +86,10 @@ class SafePoint {
     }
     world.threads.BeforeSafePoint();
     world.model.SafePoint();
+    // The stacks are scanned again when marking ends.
+    if (IsMarking(world) && !KnowsTheStack(world)) world.model.CancelCycle();
     world.in_safe_point = true;
+    world.threads.ApplyStress(true);
   }
 
   [[nodiscard]] bool Stepped() const { return world_.collector.GetStats().steps != before_.steps; }
@@ -93,6 +110,8 @@ class SafePoint {
   Memory::Stats Finish(const WalkRules& rules, uint64_t cycles) {
     world_.in_safe_point = false;
     world_.finishing_earlier_cycle = false;
+    world_.threads.ApplyStress(false);
+    AllowForRememberedTargets(world_);
     if (cycles != 0) EndModelCycle(world_);
     world_.threads.HandInRegions();
     const Memory::Stats after = world_.last_stats = world_.collector.GetStats();
@@ -188,7 +207,7 @@ void CollectInOnePause(World& world, MoveChoice move, StackChoice stack) {
   world.model.Age();
   if (!IsIdle(world)) world.Fail(Oracle::kProgress, "Collect returned in mid-cycle");
 
-  // A thread that ran meanwhile may have held an object, or stored a local that names a marker.
+  // A thread that ran meanwhile may have held an object, or stored a local that names a stub.
   const bool undisturbed = !world.threads.Interleaved();
   exact = exact && undisturbed;
   // Over two cycles an object can move away and back.
@@ -200,8 +219,8 @@ void CollectInOnePause(World& world, MoveChoice move, StackChoice stack) {
     if (stack == StackChoice::kNone) world.locals[local].vague = world.stack[local] != 0;
   }
   if (world.Failed() || !exact) return;
-  if (const size_t markers = world.inspector.CountStubs(); markers != 0) {
-    world.Fail(Oracle::kSignature, "{} markers outlive an exact collection", markers);
+  if (const size_t stubs = world.inspector.CountStubs(); stubs != 0) {
+    world.Fail(Oracle::kSignature, "{} stubs outlive an exact collection", stubs);
   } else if (memory_to_spare && policy != MovePolicy::kNone && world.model.LastId() == last_id) {
     CheckFootprint(world, stats);
   }
@@ -242,6 +261,13 @@ void EndHeap(World& world) {
 }
 
 }  // namespace
+
+void AllowForRememberedTargets(World& world) {
+  if (!world.inspector.IsYoungCycle() || !world.inspector.KeptRememberedTargets()) return;
+  world.Note(Event::kKeptRememberedTargets);
+  const bool any = LocalsAreOffTheStack();
+  world.model.Spare([&](Id id) { return any || world.model[id].was_in_container; });
+}
 
 void RunCollect(World& world, MoveChoice move, StackChoice stack) {
   if (world.moving == Moving::kAsWritten || world.moving == Moving::kOneCycle) {

@@ -6,6 +6,9 @@
 
 namespace Models {
 
+// A young cycle that has too many holders to trace keeps whatever was stored in a container.
+void AllowForRememberedTargets(World& world);
+
 void RunCollect(World& world, MoveChoice move, StackChoice stack);
 
 // Each starts a cycle first if there is none.

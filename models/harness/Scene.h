@@ -22,11 +22,13 @@ struct Bead {
   Memory::ObjectPtr<Bead> next;
   char filler[kBeadBytes - 16 - sizeof(next)] = {};
   MEMORY_REFLECT(Bead, number, next, filler);
+  MEMORY_MOVABLE(Bead);
 };
 
 struct Bag {
   std::vector<Memory::ObjectPtr<Bead>> beads;
   MEMORY_REFLECT(Bag, beads);
+  MEMORY_MOVABLE(Bag);
 };
 
 // Each of its beads has one more behind it.

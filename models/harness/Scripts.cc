@@ -1,4 +1,4 @@
-// What an Actor does inside its constructor, move constructor and destructor.
+// What an Actor does inside its constructor, inside its destructor and while it moves.
 
 #include <new>
 

@@ -44,7 +44,7 @@ void PlayLocals(World& world, size_t size, size_t scale) {
                  AddressOf(Memory::Detail::PointerAccess::StorageOf(bag).GetCell())};
   for (size_t round = 0; round < 3; ++round) {
     if ((size >> (3 + round)) % 2 == 0) scene.Collect();
-    // An edge moves out of the borrowed vector and back, past every barrier.
+    // An edge moves out of the borrowed vector and back, through a raw reference.
     scene.inspector.StartCycle(MovePolicy::kAll);
     local->next = std::exchange(borrowed.front(), nullptr);
     scene.FinishCycle();

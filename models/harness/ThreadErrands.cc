@@ -27,8 +27,15 @@ bool Threads::AddToErrand(const Operation& operation) {
 }
 
 void Threads::OfferChance(bool in_destructor) {
-  while (!errands_.empty() && world_.in_safe_point && !world_.Failed() &&
-         crew_->Current() == driver_) {
+  if (errands_.empty() || !world_.in_safe_point || crew_->Current() != driver_) return;
+  const Memory::Options options = world_.collector.GetOptions();
+  ApplyStress(false);
+  RunErrands(in_destructor);
+  if (world_.IsStressed()) world_.collector.Configure(options);
+}
+
+void Threads::RunErrands(bool in_destructor) {
+  while (!errands_.empty() && !world_.Failed()) {
     Errand& next = errands_.front();
     if (next.in_destructor && !in_destructor) return;
     if (next.chances_to_skip != 0) {

@@ -48,6 +48,7 @@ void Threads::Begin() {
   seats_[0].place = Place::kRunning;
   ShowStack();
   world_.inspector.SetStack(seats_[0].stack);
+  ApplyStress(false);
 }
 
 void Threads::Dispatch(const Operation& operation) {
@@ -79,6 +80,7 @@ void Threads::End() {
   world_.other_words.clear();
   world_.model.other_locals.clear();
   world_.inspector.SetStack(world_.stack);
+  ApplyStress(true);
   std::exchange(crew_, nullptr)->Disperse();
 }
 
@@ -137,6 +139,17 @@ bool Threads::Wait(bool may_time_out) {
     Deadlock("a stop is still waiting, though every thread has had a safe point");
   }
   return !anyone_late;
+}
+
+void Threads::ApplyStress(bool on) {
+  if (!InUse() || !world_.IsStressed()) return;
+  Memory::Options options = world_.options;
+  if (!on) options.stress = {};
+  world_.collector.Configure(options);
+  // A thread that is running learns of the change only at a stop, or by making it too.
+  for (size_t thread = 0; !on && thread < kThreads; ++thread) {
+    if (IsIdleMember(thread)) crew_->Start(thread, [&] { world_.collector.Configure(options); });
+  }
 }
 
 void Threads::BeforeSafePoint() {

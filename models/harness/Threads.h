@@ -55,6 +55,10 @@ class Threads final : public Memory::Scheduler {
   void MakeLate(size_t thread, uint64_t stops) { seats_[thread].stops_to_miss = stops; }
   void Send(Errand errand) { errands_.push_back(std::move(errand)); }
 
+  // Under a stress mode every safe point does a step's work, the scheduler's own ones too. So the
+  // collector is given the program's stress modes only while the model follows what it does.
+  void ApplyStress(bool on);
+
   // Around each safe point.
   void BeforeSafePoint();
   void SettleCounts();   // Other threads add what they made to the statistics.
@@ -96,6 +100,7 @@ class Threads final : public Memory::Scheduler {
   bool LetGo(size_t thread);  // False if it is still waiting.
   void LetAllGo();
   bool AddToErrand(const Operation& operation);
+  void RunErrands(bool in_destructor);
   void RunErrand(const Errand& errand, size_t thread);
 
   World& world_;

@@ -33,6 +33,13 @@ struct Strings {
   }
 };
 
+template <class Element>
+struct Owner {
+  Memory::Vector<Element> items;
+  MEMORY_REFLECT(Owner, items);
+  MEMORY_MOVABLE(Owner);
+};
+
 template <class Kind>
 class Mirror {
  public:
@@ -42,15 +49,15 @@ class Mirror {
     constexpr size_t kRounds = 24;
     for (size_t round = 0; round < kRounds; ++round) {
       // With no room to spare, growing moves the element that an argument names.
-      if (Below(2) == 0) real_->shrink_to_fit();
+      if (Below(2) == 0) owner_->items.shrink_to_fit();
       numbers_.empty() || Below(3) == 0 ? EditAny() : EditFilled();
-      if (Below(2) == 0) Compare(*real_);
+      if (Below(2) == 0) Compare(owner_->items);
       Below(2) == 0 ? scene_.inspector.StartCycle(Memory::MovePolicy::kAll)
                     : scene_.inspector.StartYoungCycle();
       for (size_t steps = Below(8); steps > 0; --steps) scene_.inspector.StepWork(1 + Below(16));
     }
     scene_.FinishCycle();
-    Compare(*real_);
+    Compare(owner_->items);
     CompareCopies();
   }
 
@@ -67,31 +74,31 @@ class Mirror {
     const Element fresh = Kind::Make(++made_);
     switch (Below(6)) {
       case 0:
-        real_->resize(count);
+        owner_->items.resize(count);
         numbers_.resize(count);
         break;
       case 1:
-        *real_ = Vector(count, fresh);
+        owner_->items = Vector(count, fresh);
         numbers_.assign(count, made_);
         break;
       case 2:
-        *real_ = {fresh, Element(), fresh};
+        owner_->items = {fresh, Element(), fresh};
         numbers_ = {made_, 0, made_};
         break;
       case 3:
-        real_->clear();
+        owner_->items.clear();
         numbers_.clear();
         break;
       default:
         for (size_t i = 0; i <= count / 2; ++i) {
-          RequireAt(real_->insert(real_->begin() + at, Kind::Make(++made_)), at);
+          RequireAt(owner_->items.insert(owner_->items.begin() + at, Kind::Make(++made_)), at);
           numbers_.insert(numbers_.begin() + at, made_);
         }
     }
   }
 
   void EditFilled() {
-    Vector& real = *real_;
+    Vector& real = owner_->items;
     const size_t at = Below(numbers_.size());
     const size_t end = at + Below(numbers_.size() - at + 1);
     const size_t number = numbers_[at];
@@ -133,7 +140,7 @@ class Mirror {
   }
 
   void RequireAt(typename Vector::iterator position, size_t index) {
-    scene_.Require(position == real_->begin() + index, Oracle::kGraph,
+    scene_.Require(position == owner_->items.begin() + index, Oracle::kGraph,
                    "a Vector gives the wrong iterator");
   }
 
@@ -146,12 +153,12 @@ class Mirror {
 
   void CompareCopies() {
     // A list's iterators do not give its length.
-    const std::list<Element> list(real_->begin(), real_->end());
+    const std::list<Element> list(owner_->items.begin(), owner_->items.end());
     Vector copy(list.begin(), list.end());
     Compare(copy);
-    bool right = copy == *real_;
+    bool right = copy == owner_->items;
     copy.push_back(Kind::Make(++made_));
-    right = right && copy != *real_ && *real_ != copy;
+    right = right && copy != owner_->items && owner_->items != copy;
     for (size_t i = 0; i < copy.size(); ++i) {
       Vector changed = copy;
       changed[i] = Kind::Make(++made_);
@@ -162,7 +169,7 @@ class Mirror {
 
   Scene& scene_;
   std::minstd_rand random_;
-  const Memory::RootPtr<Vector> real_ = MakePtr<Vector>();
+  const Memory::RootPtr<Owner<Element>> owner_ = MakePtr<Owner<Element>>();
   std::vector<size_t> numbers_;
   size_t made_ = 0;
 };

@@ -1,5 +1,7 @@
 #include "models/harness/World.h"
 
+#include <algorithm>
+
 namespace Models {
 namespace {
 
@@ -44,6 +46,30 @@ std::string World::Name(Id id) const {
 void World::Condemn(Id id) {
   model[id].seen_dying = true;
   if (model[id].fate == Fate::kMayDie) model[id].fate = Fate::kMustDie;
+}
+
+const Layout& World::LayoutOf(Id id) const {
+  const TestType& type = TypeOf(model[id].type);
+  return model[id].is_storage ? type.storage : type.object;
+}
+
+bool World::MayMove(Id id, Id owner) const {
+  const TypeRules& rules = RulesOf(model[id].type);
+  if (IsLarge(id)) return false;
+  if (!model[id].is_storage) return rules.may_move;
+  if (rules.storage_moves == StorageMoves::kWithOwner) return owner != kNull && MayMove(owner);
+  return rules.storage_moves == StorageMoves::kByItself;
+}
+
+bool World::IsHeldInPlace(Id id) const {
+  const Id* const holders = model.registers.data();
+  return std::count(holders + kFirstLocal, holders + kFirstWeak, id) != 0 ||
+         std::ranges::count(model.other_locals, id) != 0;
+}
+
+bool World::IsStressed() const {
+  const Memory::Stress& stress = options.stress;
+  return stress.move_all || stress.always_collect || stress.smallest_steps || stress.verify;
 }
 
 bool World::Verify(Memory::ICollector& verified) {

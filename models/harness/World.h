@@ -32,9 +32,31 @@ struct Trail {
   bool holds_address = false;  // A payload that differs from run to run.
 };
 
+// An ObjectPtr that stands for one on the stack. Like that one, it passes no write barrier.
+class LocalPointer {
+ public:
+  LocalPointer() = default;
+  LocalPointer(const Ptr& pointer) { Bits() = Access::StorageOf(pointer).Load(); }
+  LocalPointer(const LocalPointer& other) noexcept { *this = other; }
+  // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it copies plain words.
+  LocalPointer& operator=(const LocalPointer& other) noexcept {
+    Bits() = Access::StorageOf(other.pointer_).slot;
+    return *this;
+  }
+
+  [[nodiscard]] const Ptr& Get() const { return pointer_; }
+
+ private:
+  using Access = Memory::Detail::PointerAccess;
+
+  Memory::Detail::Slot& Bits() { return Access::StorageOf(pointer_).slot; }
+
+  Ptr pointer_;
+};
+
 // A local variable. Its word on the injected stack is all that the collector sees of it.
 struct Local {
-  Ptr pointer = nullptr;
+  LocalPointer pointer = {};
   Entity* raw = nullptr;
   Ptr* borrowed = nullptr;  // A reference to slot `slot` of the block in the model's register.
   size_t slot = 0;
@@ -75,6 +97,13 @@ struct World {
   [[nodiscard]] bool Timeless() const { return moving != Moving::kAsWritten; }
   // The program has seen that this object will not outlive the cycle.
   void Condemn(Id id);
+  [[nodiscard]] const Layout& LayoutOf(Id id) const;
+  [[nodiscard]] bool IsLarge(Id id) const { return model[id].bytes > tuning.pool_bytes / 4; }
+  // Whether the block may move at all. `owner` is the object that holds it, for storage.
+  [[nodiscard]] bool MayMove(Id id, Id owner = kNull) const;
+  // Whether a pin or a local keeps the block where it is.
+  [[nodiscard]] bool IsHeldInPlace(Id id) const;
+  [[nodiscard]] bool IsStressed() const;
 
   const Moving moving;
   const bool verifier_only;

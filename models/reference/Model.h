@@ -6,6 +6,7 @@
 // it has been unreachable at a safe point; and it must be gone by the end of any cycle that began
 // while it was unreachable, unless the program got it back meanwhile. A young cycle need take only
 // what was made since the cycle before it began, and that no older object reaches, even a dead one.
+// Where the contract lets a cycle keep more than that, the harness says so with Spare.
 
 #include <array>
 #include <cstddef>
@@ -31,6 +32,7 @@ struct ModelObject {
   bool is_storage = false;  // The array, vector storage or closure behind an object of `type`.
   bool expired = false;     // Weak pointers to it read null.
   bool seen_dying = false;  // The program has seen it read null or be destroyed.
+  bool was_in_container = false;
   Fate fate = Fate::kMustLive;
   size_t bytes = 0;
   uint64_t first_word = 0;
@@ -71,6 +73,14 @@ class Model {
   void EndCycle();
   // Undoes BeginCycle: the collector found that none was due.
   void CancelCycle();
+  // The cycle in progress may keep the objects that `spared(id)` picks, and all that they reach.
+  template <class Predicate>
+  void Spare(Predicate spared) {
+    for (Id id = 1; id <= last_; ++id) {
+      if (!objects_[id].seen_dying && spared(id)) Raise(id, Fate::kMayDie);
+    }
+    SpreadFromPending(Fate::kMayDie);
+  }
   // The program holds `id` again, by locking a weak pointer or in a destructor.
   void Revive(Id id);
 

@@ -1,22 +1,19 @@
 #include "models/reference/TypeRules.h"
 
-#include <deque>
-#include <type_traits>
-
 namespace Models {
 namespace {
 
 constexpr TypeRules StateRules(ObjectType type) {
   using enum ObjectType;
+  using enum StorageMoves;
   switch (type) {
-    // Trivially copyable and destructible, or made only of parts that move safely.
+    // MEMORY_MOVABLE, on the class or on a polymorphic base.
     case kLeaf:
       return {};
     case kLink:
     case kNamed:
     case kAligned16:
     case kAligned4096:
-    case kSelfPointing:
       return {.slots = 1};
     case kNode:
     case kSecondBase:
@@ -25,69 +22,75 @@ constexpr TypeRules StateRules(ObjectType type) {
     case kPair:
     case kOptional:
     case kVariant:
-    case kUniquePtr:
-    case kMovableCustom:
       return {.slots = 2};
     case kCArray:
     case kNested:
     case kStdArray:
     case kTuple:
-    case kMap:
-    case kUnorderedMap:
-    case kDeep:
       return {.slots = 4};
-    case kStdVector:
-    case kList:
-    case kStack:
-      return {.shape = Shape::kSequence};
     case kWatcher:
       return {.slots = 2, .weak_slots = true};
-
-    // A nothrow move constructor beside the destructor, or MEMORY_MOVABLE.
     case kTracked:
     case kActor:
     case kMonster:
       return {.slots = 2, .reports_destruction = true};
     case kAligned64:
       return {.slots = 1, .reports_destruction = true};
+    case kUniquePtr:
+    case kMovableCustom:
+      return {.slots = 2, .in_container = true};
+    case kMap:
+    case kUnorderedMap:
+    case kDeep:
+      return {.slots = 4, .in_container = true};
+    case kStdVector:
+    case kList:
+    case kStack:
+      return {.shape = Shape::kSequence, .in_container = true};
     case kSet:
     case kUnorderedSet:
     case kKeyMap:
     case kUnorderedKeyMap:
     case kPriorityQueue:
-      return {.slots = 4, .reports_destruction = true};
+      return {.slots = 4, .reports_destruction = true, .in_container = true};
 
-    // MEMORY_IMMOVABLE; a std::function; a member that is not listed; tracing that promises
-    // nothing about moving; too large for any pool.
-    case kAnchored:
-    case kListener:
-    case kUnlisted:
-    case kCustom:
-    case kFarBase:
-    case kLarge:
-      return {.slots = 2, .may_move = false};
-    // In libstdc++ a deque's move constructor allocates, so its holder has none that is nothrow.
-    case kDeque:
-    case kQueue:
-      return {.shape = Shape::kSequence,
-              .may_move = std::is_nothrow_move_constructible_v<std::deque<int>>};
-    // An inherited MEMORY_IMMOVABLE; or a destructor with no move constructor, here or in a member.
-    case kAnchoredChild:
+    // Not MEMORY_MOVABLE.
+    case kSelfPointing:
+      return {.slots = 1, .may_move = false};
     case kFile:
     case kDoor:
     case kPolymorphic:
       return {.slots = 2, .may_move = false, .reports_destruction = true};
+    case kDeque:
+    case kQueue:
+      return {.shape = Shape::kSequence, .may_move = false, .in_container = true};
 
+    // MEMORY_IMMOVABLE; a std::function; a member that is not listed; too large for any pool.
+    case kAnchored:
+    case kListener:
+    case kUnlisted:
+    case kFarBase:
+    case kLarge:
+      return {.slots = 2, .may_move = false};
+    // An inherited MEMORY_IMMOVABLE.
+    case kAnchoredChild:
+      return {.slots = 2, .may_move = false, .reports_destruction = true};
+    // Tracing that promises nothing about moving.
+    case kCustom:
+      return {.slots = 2, .may_move = false, .in_container = true};
+
+    // An array moves only if its element is MEMORY_MOVABLE, and a closure never does.
     case kPointerArray:
-    case kAlignedArray:
     case kByteArray:
       return {.shape = Shape::kArray};
+    case kAlignedArray:
+      return {.shape = Shape::kArray, .storage_moves = kByItself};
     case kRecordArray:
-      return {.shape = Shape::kArray, .reports_destruction = true};
+      return {.shape = Shape::kArray, .storage_moves = kByItself, .counts_elements = true};
     case kVector:
-      return {.shape = Shape::kVector};
+      return {.shape = Shape::kVector, .storage_moves = kWithOwner};
     case kRecordVector:
-      return {.shape = Shape::kVector, .reports_destruction = true};
+      return {.shape = Shape::kVector, .storage_moves = kWithOwner, .counts_elements = true};
     case kFunction:
       return {.shape = Shape::kFunction};
     case kWeakFunction:

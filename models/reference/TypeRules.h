@@ -19,12 +19,18 @@ enum class Shape : uint8_t {
   kFunction,  // The one slot is in a managed closure, which copies share.
 };
 
+// When the block behind an array, a Vector or a Function may move.
+enum class StorageMoves : uint8_t { kNever, kByItself, kWithOwner };
+
 struct TypeRules {
   Shape shape = Shape::kFixed;
   uint8_t slots = 0;  // When new.
   bool may_move = true;
-  bool reports_destruction = false;  // For a type with storage: each element does.
+  StorageMoves storage_moves = StorageMoves::kNever;
+  bool reports_destruction = false;
+  bool counts_elements = false;  // Each element of its storage reports its own destruction.
   bool weak_slots = false;
+  bool in_container = false;  // The slots are in memory outside the managed heap.
 };
 
 extern const std::array<TypeRules, kObjectTypes> kTypeRules;

@@ -13,7 +13,8 @@ namespace Models {
 
 template <class T>
 Layout LayoutOf() {
-  return {&Memory::Reflection::GetTypeInfo<T>(), sizeof(T), alignof(T)};
+  return {&Memory::Reflection::GetTypeInfo<T>(), sizeof(T), alignof(T),
+          !std::is_trivially_destructible_v<T>};
 }
 
 inline Ptr& TargetOf(Ptr& element) { return element; }
@@ -63,7 +64,9 @@ class Adapter : public TestType {
     } else {
       exact = Memory::Cast<T>(pointer);
     }
-    return exact == pointer && exact.Get() == &Whole(*pointer) ? exact : nullptr;
+    if (exact != pointer || exact.Get() != &Whole(*pointer)) return nullptr;
+    const Ptr base = std::move(exact);
+    return !exact ? base : nullptr;  // NOLINT(bugprone-use-after-move): it must be null.
   }
 
  protected:
@@ -202,26 +205,31 @@ const TestType* FindClassType(ObjectType type);
 const TestType* FindContainerType(ObjectType type);
 const TestType* FindStorageType(ObjectType type);
 
-// Follows the rule of zero.
+// Follows the rule of zero, and so stays put.
+template <class Slots>
+struct Settled : Entity {
+  Slots slots = {};
+  MEMORY_REFLECT_DERIVED(Settled, (Entity), slots);
+};
+
 template <class Slots, class Base = Entity>
 struct Plain : Base {
   Slots slots = {};
   MEMORY_REFLECT_DERIVED(Plain, (Base), slots);
+  MEMORY_MOVABLE(Plain);
 };
 
-// Reports its moves and its destruction.
+// Reports its moves and its destruction. The sensor is last, so that the rest has moved before it.
 template <class Slots, class Base = Entity>
 struct Reporting : Base {
   Reporting() = default;
-  Reporting(Reporting&& other) noexcept
-      : Base(other), slots(std::move(other.slots)), flag(std::move(other.flag)) {
-    Observer::current->Moved(*this);
-  }
-  ~Reporting() { flag.ReportDestruction(*this); }
+  Reporting(Reporting&& other) noexcept : Base(other) { Observer::current->MoveConstructed(*this); }
+  ~Reporting() { Observer::current->Destroyed(*this); }
 
   Slots slots = {};
-  ShellFlag flag;
-  MEMORY_REFLECT_DERIVED(Reporting, (Base), slots, flag);
+  MoveSensor sensor{*this};
+  MEMORY_REFLECT_DERIVED(Reporting, (Base), slots, sensor);
+  MEMORY_MOVABLE(Reporting);
 };
 
 }  // namespace Models

@@ -33,6 +33,7 @@ struct alignas(kAlignment) OnePointer {
 struct Leaf : Entity {
   static inline OnePointer<> slots;  // Never used: a Leaf has no slots.
   MEMORY_REFLECT_DERIVED(Leaf, (Entity));
+  MEMORY_MOVABLE(Leaf);
 };
 
 struct Named : Plain<OnePointer<>> {
@@ -40,17 +41,17 @@ struct Named : Plain<OnePointer<>> {
 
   Name name;
   MEMORY_REFLECT_DERIVED(Named, (Plain<OnePointer<>>), name);
+  MEMORY_MOVABLE(Named);
 };
 
 // Has no wide padding, which reflection could not tell from a member left out.
 struct alignas(64) Aligned64 : Reporting<OnePointer<>> {
   uint64_t filler[(64 - sizeof(Reporting)) / sizeof(uint64_t)] = {};
   MEMORY_REFLECT_DERIVED(Aligned64, (Reporting<OnePointer<>>), filler);
+  MEMORY_MOVABLE(Aligned64);
 };
 
 struct SelfPointing : Entity {
-  SelfPointing() = default;
-  SelfPointing(SelfPointing&& other) noexcept : Entity(other), slots(other.slots) {}
   [[nodiscard]] bool Intact() const { return self == this; }
 
   OnePointer<> slots;
@@ -69,7 +70,6 @@ struct Anchored : Entity {
   MEMORY_IMMOVABLE(Anchored);
 };
 
-// Has only a destructor, so "moving" it would copy it and close it twice.
 struct File : Entity {
   ~File() { Observer::current->Destroyed(*this); }
 
@@ -84,7 +84,7 @@ struct Handle {
   MEMORY_REFLECT(Handle, owner);
 };
 
-// Has a real move constructor, which would copy its Handle.
+// Its member keeps its address.
 struct Door : Entity {
   [[nodiscard]] bool Intact() const { return name.Intact(); }
 
@@ -100,6 +100,7 @@ struct Listener : Entity {
   TwoPointers slots;
   std::function<const Listener*()> callback = [this] { return this; };
   MEMORY_REFLECT_DERIVED(Listener, (Entity), slots, callback);
+  MEMORY_MOVABLE(Listener);
 };
 
 struct Unlisted : Entity {
@@ -108,6 +109,7 @@ struct Unlisted : Entity {
   TwoPointers slots;
   Name hidden;
   MEMORY_REFLECT_DERIVED(Unlisted, (Entity), slots);
+  MEMORY_MOVABLE(Unlisted);
 };
 
 struct Polymorphic : Entity {
@@ -125,7 +127,7 @@ struct Creature : Entity {
   MEMORY_MOVABLE(Creature);
 };
 
-// Moves member by member, so its destructor runs once and never on a shell.
+// A polymorphic base's MEMORY_MOVABLE serves for it.
 struct Monster : Creature, Side {
   ~Monster() override { Observer::current->Destroyed(*this); }
   [[nodiscard]] bool Intact() const override {
@@ -140,6 +142,7 @@ struct Monster : Creature, Side {
 
 struct SecondBase : Side, Entity {
   MEMORY_REFLECT_DERIVED(SecondBase, (Side, Entity));
+  MEMORY_MOVABLE(SecondBase);
 };
 
 struct LeftArm : virtual Entity {
@@ -158,6 +161,7 @@ struct VirtualBase final : LeftArm, RightArm {
   }
 
   MEMORY_REFLECT_DERIVED(VirtualBase, (LeftArm, RightArm));
+  MEMORY_MOVABLE(VirtualBase);
 };
 
 template <size_t kBytes>
@@ -172,6 +176,7 @@ struct Bulk {
 struct FarBase : Side, Bulk<33000>, Entity {
   FarBase() {}  // NOLINT(modernize-use-equals-default): as for Bulk.
   MEMORY_REFLECT_DERIVED(FarBase, (Side, Bulk<33000>, Entity));
+  MEMORY_MOVABLE(FarBase);
 };
 
 struct Large : Entity {
@@ -180,6 +185,7 @@ struct Large : Entity {
   Bulk<17000> bulk;
   TwoPointers slots;
   MEMORY_REFLECT_DERIVED(Large, (Entity), bulk, slots);
+  MEMORY_MOVABLE(Large);
 };
 
 // Holds a target by its Side alone, if it has one.

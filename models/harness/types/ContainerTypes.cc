@@ -126,6 +126,8 @@ template <class Container>
 constexpr auto kKeys = Instance<FixedAdapter<Reporting<KeySlots<Container>>>>;
 template <class Container>
 constexpr auto kGrowing = Instance<SequenceAdapter<Plain<Container>>>;
+template <class Container>
+constexpr auto kGrowingInPlace = Instance<SequenceAdapter<Settled<Container>>>;
 
 }  // namespace
 
@@ -147,9 +149,9 @@ const TestType* FindContainerType(ObjectType type) {
     case kUnorderedMap: return kSparse<Values<std::unordered_map<size_t, Ptr>>>();
     case kDeep: return kSparse<Deep>();
     case kStdVector: return kGrowing<std::vector<Ptr>>();
-    case kDeque: return kGrowing<std::deque<Ptr>>();
+    case kDeque: return kGrowingInPlace<std::deque<Ptr>>();
     case kList: return kGrowing<std::list<Ptr>>();
-    case kQueue: return kGrowing<std::queue<Ptr>>();
+    case kQueue: return kGrowingInPlace<std::queue<Ptr>>();
     case kStack: return kGrowing<std::stack<Ptr, std::vector<Ptr>>>();
     case kSet: return kKeys<std::set<Ptr>>();
     case kUnorderedSet: return kKeys<std::unordered_set<Ptr>>();

@@ -47,6 +47,7 @@ class Observer {
  public:
   virtual void Constructing(Actor& actor) = 0;
   virtual void Moved(Entity& to) noexcept = 0;
+  virtual void MoveConstructed(Entity& to) noexcept = 0;  // No program and no move does this.
   virtual void ShellDestroyed(Entity& shell) noexcept = 0;
   virtual void Destroyed(Entity& entity) noexcept = 0;
   virtual void RecordConstructed(bool may_throw) = 0;
@@ -58,18 +59,40 @@ class Observer {
   ~Observer() = default;
 };
 
-// Tells a moved-from shell from the object, for classes that report both.
-struct ShellFlag {
-  ShellFlag() = default;
-  ShellFlag(ShellFlag&& other) noexcept { other.is_shell = true; }
-
-  void ReportDestruction(Entity& owner) const {
-    is_shell ? Observer::current->ShellDestroyed(owner) : Observer::current->Destroyed(owner);
+// A move runs no code of a class's own, but it does run that of a member which has a Tracing type.
+// This member reports its owner's moves, and the end of what each move leaves behind.
+class MoveSensor {
+ public:
+  explicit MoveSensor(const Entity& owner)
+      : distance_(static_cast<uint16_t>(reinterpret_cast<uintptr_t>(this) -
+                                        reinterpret_cast<uintptr_t>(&owner))) {}
+  MoveSensor(MoveSensor&& other) noexcept : distance_(other.distance_) {
+    other.is_shell_ = true;
+    Observer::current->Moved(Owner());
+  }
+  ~MoveSensor() {
+    if (is_shell_) Observer::current->ShellDestroyed(Owner());
   }
 
-  bool is_shell = false;
-  MEMORY_REFLECT(ShellFlag, is_shell);
+ private:
+  Entity& Owner() {
+    return *reinterpret_cast<Entity*>(reinterpret_cast<uintptr_t>(this) - distance_);
+  }
+
+  uint16_t distance_;
+  bool is_shell_ = false;
 };
+
+}  // namespace Models
+
+template <>
+struct Memory::Reflection::Tracing<Models::MoveSensor> {
+  static constexpr bool kUntraced = true;
+  static constexpr bool kMovable = true;
+  static void Trace(Models::MoveSensor& /*sensor*/, Tracer& /*trace*/) {}
+};
+
+namespace Models {
 
 struct Scripts {
   uint8_t with = 0;  // A register.
@@ -80,21 +103,19 @@ struct Scripts {
   MEMORY_REFLECT(Scripts, with, construct, destroy, move, throws);
 };
 
-// Runs a script in its constructor, its move constructor and its destructor.
+// Runs a script in its constructor, in its destructor and when it moves.
 struct Actor : Entity {
   explicit Actor(Scripts scripts = {}) : scripts(scripts) {
     Observer::current->Constructing(*this);
   }
-  Actor(Actor&& other) noexcept
-      : Entity(other), slots(other.slots), scripts(other.scripts), flag(std::move(other.flag)) {
-    Observer::current->Moved(*this);
-  }
-  ~Actor() { flag.ReportDestruction(*this); }
+  Actor(Actor&& other) noexcept : Entity(other) { Observer::current->MoveConstructed(*this); }
+  ~Actor() { Observer::current->Destroyed(*this); }
 
   TwoPointers slots;
   Scripts scripts;
-  ShellFlag flag;
-  MEMORY_REFLECT_DERIVED(Actor, (Entity), slots, scripts, flag);
+  MoveSensor sensor{*this};
+  MEMORY_REFLECT_DERIVED(Actor, (Entity), slots, scripts, sensor);
+  MEMORY_MOVABLE(Actor);
 };
 
 }  // namespace Models

@@ -11,7 +11,7 @@ namespace {
 
 using Memory::Inspector;
 
-// An element that is counted, and that only a real move constructor can move.
+// An element that is counted, and whose string points into itself.
 struct Record {
   static constexpr std::string_view kName = "record";
 
@@ -32,11 +32,13 @@ struct Record {
   std::string name{kName};
   Ptr target;
   MEMORY_REFLECT(Record, name, target);
+  MEMORY_MOVABLE(Record);
 };
 
 struct alignas(64) AlignedElement {
   Ptr target;
   MEMORY_REFLECT(AlignedElement, target);
+  MEMORY_MOVABLE(AlignedElement);
 };
 
 template <class Element>

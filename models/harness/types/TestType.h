@@ -40,6 +40,7 @@ struct Layout {
   const Memory::Reflection::TypeInfo* info = nullptr;  // Only compared, and given to RoomLeft.
   size_t size = 0;                                     // For an array, of one element.
   size_t alignment = 1;
+  bool has_destructor = false;
 };
 
 class TestType {

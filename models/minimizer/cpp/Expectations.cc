@@ -94,7 +94,7 @@ std::string LifeExpectations(const Spelling& spell, bool exact) {
   for (Id id = 1; id <= model.LastId() && id <= kMostObjectsChecked; ++id) {
     const TypeRules rules = RulesOf(model[id].type);
     const bool lives = model[id].fate == Fate::kMustLive;
-    if (!rules.reports_destruction || HasStorage(rules.shape) || !(lives || exact)) continue;
+    if (!rules.reports_destruction || model[id].is_storage || !(lives || exact)) continue;
     // An Actor whose constructor threw has no destructor to run.
     const bool may_have_thrown = !lives && model[id].type == ObjectType::kActor;
     code += format("EXPECT(deaths[{}] {} {});\n", spell.NumberOf(id),

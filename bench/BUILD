@@ -79,3 +79,14 @@ memory_binary(
         "//tools/system:benchmark",
     ],
 )
+
+memory_binary(
+    name = "stale_uses",
+    srcs = ["StaleUses.cc"],
+    tags = ["manual"],
+    deps = [
+        ":measure",
+        "//src/memory",
+        "//tools/system:fmt",
+    ],
+)

@@ -31,14 +31,18 @@ inline void EraseResidue([[maybe_unused]] std::uintptr_t block, [[maybe_unused]]
 #endif
 }
 
+// What shows the heap that a Vector belongs to: the one that it lies in, or else that of its
+// storage, or else the one that it was made in, which an empty Vector's pointer names.
+struct VectorHome {
+  const void* vector;
+  Word storage;
+};
+
 // Allocation. These give null when memory has run out.
 void* AllocateObject(const TypeInfo& type, BlockKind kind);
 Slot AllocateArray(const TypeInfo& element, std::size_t capacity);
-// In the heap of the Vector at `vector`, whose storage pointer was `earlier` before this change.
-Slot AllocateStorage(const TypeInfo& element, std::size_t capacity, const void* vector,
-                     Word earlier);
-// Whether AllocateStorage would choose another heap than that of `storage`.
-bool IsInAnotherHeap(Word storage, const void* vector, Word earlier) noexcept;
+Slot AllocateStorage(const TypeInfo& element, std::size_t capacity, VectorHome home);
+bool IsInAnotherHeap(Word storage, VectorHome home) noexcept;
 void AbandonBlock(void* payload) noexcept;  // Its constructor did not return.
 [[gnu::cold]] bool GrowPutOffCalls() noexcept;
 [[gnu::cold]] void AbandonCallsAbove(unsigned depth) noexcept;

@@ -35,7 +35,7 @@ class Vector {
     if constexpr (std::sized_sentinel_for<Iterator, Iterator>) {
       const auto count = static_cast<size_type>(last - first);
       if (count == 0) return;
-      Build(count, count, Storage().Peek(), [&](void* place) {
+      Build(count, count, Here(), [&](void* place) {
         ::new (place) T(*first);
         ++first;
       });
@@ -46,12 +46,11 @@ class Vector {
   Vector(const Vector& other) : Vector(other.begin(), other.end()) {}
   Vector(Vector&& other) noexcept : storage_(std::move(other.storage_)) {
     other.Storage().slot.bits = Detail::ThisThread().empty_storage;
-    StayInHeap(Storage().Peek());
+    MoveTo(Here());
   }
-  Vector& operator=(Vector other) noexcept {
-    const Detail::Word earlier = Storage().Peek();
+  Vector& operator=(Vector other) {
+    other.MoveTo(Here());
     storage_ = std::move(other.storage_);
-    StayInHeap(earlier);
     return *this;
   }
   ~Vector() = default;
@@ -139,22 +138,22 @@ class Vector {
   }
 
   void reserve(size_type count) {
-    if (count > capacity()) Reallocate(count, Storage().Peek());
+    if (count > capacity()) Reallocate(count, Here());
   }
   void shrink_to_fit() {
     if (empty()) {
       *this = Vector();
     } else if (size() < capacity()) {
-      Reallocate(size(), Storage().Peek());
+      Reallocate(size(), Here());
     }
   }
 
   void swap(Vector& other) noexcept {
-    const Detail::Word mine = Storage().Peek();
-    const Detail::Word theirs = other.Storage().Peek();
+    const Detail::VectorHome mine = Here();
+    const Detail::VectorHome theirs = other.Here();
     std::swap(storage_, other.storage_);
-    StayInHeap(mine);
-    other.StayInHeap(theirs);
+    MoveTo(mine);
+    other.MoveTo(theirs);
   }
   friend void swap(Vector& left, Vector& right) noexcept { left.swap(right); }
 
@@ -176,6 +175,8 @@ class Vector {
       std::is_trivially_copyable_v<Element> || Detail::kIsObjectPtr<Element>;
 
   Detail::InlineStorage& Storage() { return Detail::PointerAccess::StorageOf(storage_); }
+
+  Detail::VectorHome Here() { return {this, Storage().Peek()}; }
 
   // Null if there is no storage.
   [[nodiscard]] Detail::ArrayPrefix* Array() const {
@@ -211,36 +212,36 @@ class Vector {
   }
 
   template <class Construct>
-  void Build(size_type capacity, size_type count, Detail::Word earlier,
+  void Build(size_type capacity, size_type count, Detail::VectorHome home,
              const Construct& construct) {
     const Detail::TypeInfo& type = Reflection::Detail::Described<std::remove_cv_t<T>>::kInfo;
-    Storage().Store(Detail::BuildArray<T>(Detail::AllocateStorage(type, capacity, this, earlier),
-                                          count, construct));
+    Storage().Store(
+        Detail::BuildArray<T>(Detail::AllocateStorage(type, capacity, home), count, construct));
   }
 
   void Grow(size_type count) {
     constexpr size_type kFirstCapacity = 4;
     const size_type now = capacity();
     const size_type doubled = now < kFirstCapacity ? kFirstCapacity : 2 * now;
-    if (count > now) Reallocate(count > doubled ? count : doubled, Storage().Peek());
+    if (count > now) Reallocate(count > doubled ? count : doubled, Here());
   }
 
-  [[gnu::noinline]] void Reallocate(size_type capacity, Detail::Word earlier) {
+  [[gnu::noinline]] void Reallocate(size_type capacity, Detail::VectorHome home) {
     Detail::ArrayPrefix* old = Array();
     T* from = data();
-    Build(capacity, size(), earlier,
+    Build(capacity, size(), home,
           [&](void* place) { ::new (place) T(std::move_if_noexcept(*from++)); });
     Truncate(old, 0);
   }
 
-  // After taking over another Vector's storage, which may belong to a heap that ends sooner.
-  void StayInHeap(Detail::Word earlier) {
+  // Storage that changes hands may belong to a heap that ends sooner than its new owner's.
+  void MoveTo(Detail::VectorHome home) {
     if (!Detail::ThisThread().has_outer_heap) [[likely]]
       return;
     if (!storage_) {
-      if (earlier != 0 && !Detail::HasTarget(earlier)) Storage().slot.bits = earlier;
+      if (home.storage != 0 && !Detail::HasTarget(home.storage)) Storage().slot.bits = home.storage;
     } else if constexpr (std::is_move_constructible_v<T>) {
-      if (Detail::IsInAnotherHeap(Storage().Peek(), this, earlier)) Reallocate(size(), earlier);
+      if (Detail::IsInAnotherHeap(Storage().Peek(), home)) Reallocate(size(), home);
     }
   }
 

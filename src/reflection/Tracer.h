@@ -213,7 +213,12 @@ void Tracer::TraceElements(T& container) {
   if (!Detail::kHoldsPointers<Element> && !walks_plain_containers_) return;
   if (!kContiguous && storage_use_ == StorageUse::kReport) {
     // An iterator points to a node's links, which come before its element.
-    constexpr std::size_t kLinkBytes = alignof(Element) > 32 ? alignof(Element) : 32;
+    constexpr std::size_t kLinks = requires { container.key_comp(); } ? 4
+                                   : Detail::IsStd<T>({"list"})       ? 2
+                                   : Detail::IsStd<T>({"deque"})      ? 0
+                                                                      : 1;
+    constexpr std::size_t kLinkBytes =
+        (kLinks * sizeof(void*) + alignof(Element) - 1) / alignof(Element) * alignof(Element);
     for (auto& element : container) {
       NoteStorage(__builtin_addressof(element), sizeof(Element), kLinkBytes);
     }

@@ -137,9 +137,8 @@ void Collector::StressSafePoint(Address lowest) {
   Collector& collector = Of(*member);
   Mutator* self = collector.EnterSafePoint(lowest);
   const Stress stress = collector.schedule_.GetStress();
-  if (self == nullptr || (!stress.always_collect && collector.cycle_.GetPhase() == Phase::kIdle)) {
-    return;
-  }
+  const bool in_cycle = collector.cycle_.GetPhase() != Phase::kIdle;
+  if (self == nullptr || !(stress.always_collect || (in_cycle && IsAnyOn(stress)))) return;
   collector.StepFully(*self, lowest,
                       stress.smallest_steps ? Time(std::chrono::milliseconds(1)) : Time(), false);
 }

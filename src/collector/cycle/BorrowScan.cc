@@ -4,12 +4,14 @@
 
 namespace Memory::Internal {
 
-void BorrowScan::Start(std::uint64_t stop, bool spare_all) {
+void BorrowScan::Start(bool spare_all) {
   bool complete = true;
   borrows_.Truncate(0);
+  pages_.reset();
   heap_.stacks.ForEachAddress([&](Address address, Address /*where*/) {
     if (!Arena::Contains(address) && !Arena::Contains(address - 1)) {
       complete &= borrows_.Push(address);
+      pages_[address / kPageSize % pages_.size()] = true;
     }
   });
   std::ranges::sort(borrows_.Items());
@@ -17,13 +19,14 @@ void BorrowScan::Start(std::uint64_t stop, bool spare_all) {
   spares_all_ = spare_all || !complete;
   pool_ = spares_all_ || !borrows_.Items().empty() ? heap_.pools.FirstCondemned() : nullptr;
   cursor_ = 0;
-  first_stop_ = stop;
   found_any_ = false;
   stage_ = Stage::kWalking;
 }
 
 // An iterator may point just past the end.
 void BorrowScan::TakeStorage(Address begin, std::size_t size) {
+  const Address page = begin / kPageSize;
+  if (page == (begin + size) / kPageSize && !pages_[page % pages_.size()]) return;
   const auto next = std::ranges::lower_bound(borrows_.Items(), begin);
   is_borrowed_ |= next != borrows_.Items().end() && *next - begin <= size;
   effort_ += 2;
@@ -45,9 +48,9 @@ bool BorrowScan::Examine(Accessor& block) {
   return true;
 }
 
-bool BorrowScan::Run(std::uint64_t stop, bool spare_all, Budget& budget) {
+bool BorrowScan::Run(bool spare_all, Budget& budget) {
   heap_.lock.AssertWorldStopped();
-  if (stage_ == Stage::kToStart) Start(stop, spare_all);
+  if (stage_ == Stage::kToStart) Start(spare_all);
   WalkPlainContainers(heap_.MayWalkPlainContainers());
   for (; pool_ != nullptr; pool_ = heap_.pools.NextCondemned(*pool_), cursor_ = 0) {
     if (!pool_->space.HasDestructors()) continue;
@@ -68,8 +71,8 @@ bool BorrowScan::Run(std::uint64_t stop, bool spare_all, Budget& budget) {
       budget.Spend(0, 2 + std::exchange(effort_, 0));
     }
   }
-  // Between stops the program may have gone from one borrow to another.
-  stage_ = found_any_ && stop != first_stop_ && !spares_all_ ? Stage::kToStart : Stage::kDone;
+  // Before such an owner has been traced, the program may go from one borrow to another.
+  stage_ = found_any_ && !spares_all_ ? Stage::kToStart : Stage::kDone;
   return true;
 }
 

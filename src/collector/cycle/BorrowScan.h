@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <cstdint>
 
 #include "collector/cycle/Marker.h"
@@ -17,7 +18,7 @@ class BorrowScan final : private Reflection::Tracer {
   void Begin() { stage_ = Stage::kToStart; }
   [[nodiscard]] bool IsDone() const { return stage_ == Stage::kDone; }
   // False if the budget ran out. `spare_all` keeps every object that has a destructor.
-  bool Run(std::uint64_t stop, bool spare_all, Budget& budget);
+  bool Run(bool spare_all, Budget& budget);
   [[nodiscard]] bool SparedAll() const { return spares_all_; }
 
  private:
@@ -25,14 +26,14 @@ class BorrowScan final : private Reflection::Tracer {
 
   void Take(std::span<Slot* const> slots) override { effort_ += slots.size(); }
   void TakeStorage(Address begin, std::size_t size) override;
-  void Start(std::uint64_t stop, bool spare_all);
+  void Start(bool spare_all);
   bool Examine(Accessor& block);
 
   Heap& heap_;
   Marker& marker_;
   ScratchList<Address> borrows_;  // In address order.
+  std::bitset<4096> pages_;       // A hash of theirs, which spares most searches.
   Stage stage_ = Stage::kDone;
-  std::uint64_t first_stop_ = 0;
   bool spares_all_ = false;
   bool is_borrowed_ = false;  // The object at the cursor.
   bool found_any_ = false;

@@ -151,7 +151,7 @@ bool Cycle::Mark(Budget& budget) {
     } else if (!holders_.IsSettled(stop_)) {
       in_budget = holders_.Run(stop_, budget);
     } else if (!borrows_.IsDone()) {
-      in_budget = borrows_.Run(stop_, !allows_destructors_, budget);
+      in_budget = borrows_.Run(!allows_destructors_, budget);
     } else if (roots_put_off_) {
       in_budget = ShadePutOffRoots(budget);
     } else {

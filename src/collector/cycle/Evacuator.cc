@@ -167,8 +167,8 @@ void Evacuator::UpdateMembers(Budget& budget) {
     budget.Spend(pool.census.objects, 0);
     pool.ForEachBlock([&](Accessor& block) {
       if (block.IsObject() && block.Type().holds_pointers) block.Trace(updater);
-      // It outlasts the stubs that are about to be freed, so it must not lead through them.
-      if (block.IsStub() && Pinned::Test(block.Begin())) block.ShortenChain();
+      // It may outlast the stubs that are about to be freed, so it must not lead through them.
+      if (block.IsStub()) block.ShortenChain();
     });
   });
   updater.Flush();

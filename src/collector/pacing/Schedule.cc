@@ -15,8 +15,7 @@ void Schedule::Configure(const Options& options) {
   const HeapGuard guard(heap_.lock);
   options_ = options;
   stress_ = options.stress | environment_stress_;
-  heap_.view.stressed =
-      stress_.move_all || stress_.always_collect || stress_.smallest_steps || stress_.verify;
+  heap_.view.stressed = IsAnyOn(stress_);
   heap_.pools.Supply().SetLimit(options.heap_limit);
   pacer_.SetLimit(options.heap_limit);
   Disturb();

@@ -23,7 +23,7 @@ Stress StressFromEnvironment() {
     const bool all = word == "all";
     const Stress named{all || word == "move", all || word == "collect", all || word == "step",
                        all || word == "verify"};
-    if (!named.move_all && !named.always_collect && !named.smallest_steps && !named.verify) {
+    if (!IsAnyOn(named)) {
       Fatal({"MEMORY_STRESS has the unknown mode '", word,
              "'. The modes are move, collect, step, verify and all."});
     }

@@ -41,18 +41,17 @@ Slot AllocateElements(Mutator& member, const TypeInfo& element, BlockKind kind,
   return block != nullptr ? Stamped(member, PointerInto(*block, block->Payload())) : Slot{};
 }
 
-// The heap that a Vector lies in, or else that of its storage, or else the one that it was made in.
-Mutator& HomeOf(const void* vector, Word earlier) {
+Mutator& MemberAt(VectorHome clues) {
   Mutator& self = Self();
   if (!thread_state.has_outer_heap) return self;
   Mutator* home = nullptr;
-  if (const auto address = reinterpret_cast<Address>(vector); Arena::Contains(address)) {
+  if (const auto address = reinterpret_cast<Address>(clues.vector); Arena::Contains(address)) {
     home = Mutator::Around(address);
-  } else if (HasTarget(earlier)) {
-    home = Mutator::Around(AddressOf(earlier));
+  } else if (HasTarget(clues.storage)) {
+    home = Mutator::Around(AddressOf(clues.storage));
   } else {
     home = Mutator::Find([&](const Mutator& member) {
-      return earlier == (kDeadBit | member.GetHeap().stamps.HeapNumber());
+      return clues.storage == (kDeadBit | member.GetHeap().stamps.HeapNumber());
     });
   }
   if (home != nullptr && home->IsBlocked()) ReportBlocked();
@@ -70,13 +69,12 @@ Slot AllocateArray(const TypeInfo& element, std::size_t capacity) {
   return AllocateElements(Self(), element, BlockKind::kArray, capacity);
 }
 
-Slot AllocateStorage(const TypeInfo& element, std::size_t capacity, const void* vector,
-                     Word earlier) {
-  return AllocateElements(HomeOf(vector, earlier), element, BlockKind::kStorage, capacity);
+Slot AllocateStorage(const TypeInfo& element, std::size_t capacity, VectorHome home) {
+  return AllocateElements(MemberAt(home), element, BlockKind::kStorage, capacity);
 }
 
-bool IsInAnotherHeap(Word storage, const void* vector, Word earlier) noexcept {
-  return &HomeOf(vector, earlier) != &MemberFor(storage);
+bool IsInAnotherHeap(Word storage, VectorHome home) noexcept {
+  return &MemberAt(home) != &MemberFor(storage);
 }
 
 void AbandonBlock(void* payload) noexcept { Mutator::AbandonBlock(payload); }

@@ -69,7 +69,8 @@ Accessor* Heap::Resolve(Word bits) const {
     if (hops == 0 ? tag != TagOf(bits) : tag == 0) return nullptr;
     if (!header.IsStub()) {
       const Word kind = header.Bits() & (Detail::kStubBit | Detail::kObjectBit);
-      return kind == Detail::kObjectBit ? &Accessor::At(at) : nullptr;
+      return kind == Detail::kObjectBit && header.Type().info != nullptr ? &Accessor::At(at)
+                                                                         : nullptr;
     }
     at += header.StubDistance();
     pool = pools.FindPool(at);

@@ -10,6 +10,7 @@ struct Knight {
   Memory::ObjectPtr<Knight> rival;
   std::vector<Memory::ObjectPtr<Knight>> squires;
   MEMORY_REFLECT(Knight, hp, rival, squires);
+  MEMORY_MOVABLE(Knight);
 };
 
 int main() {

@@ -25,7 +25,6 @@ void Unpack(Memory::ObjectPtr<Knight> knight) {
     Memory::Step();
     std::puts(item->name.c_str());
   }
-  Memory::KeepAlive(knight);
 }
 
 int main() {

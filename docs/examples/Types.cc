@@ -20,11 +20,13 @@ struct Merchant : Entity {
 template <class T>
 struct Ring {
   std::array<T, 4> slots;
+  MEMORY_MOVABLE(Ring);
 };
 
 template <class T>
 struct Memory::Reflection::Tracing<Ring<T>> {
   static void Trace(Ring<T>& ring, Tracer& trace) { trace(ring.slots); }
+  static constexpr bool kMovable = true;
 };
 
 struct Texture {
@@ -46,5 +48,5 @@ int main() {
   Memory::Collect({.scan_stack = false, .move_all = true});
 
   std::cout << Memory::Cast<Merchant>(recent->slots[0])->prices["rope"] << '\n';  // Prints: 3
-  ListWhatStaysPut();  // Prints: Texture is not trivially copyable and has no MEMORY_REFLECT
+  ListWhatStaysPut();  // Prints: Texture is not MEMORY_MOVABLE
 }

@@ -8,6 +8,7 @@
 struct Item {
   std::string name;
   MEMORY_REFLECT(Item, name);
+  MEMORY_MOVABLE(Item);
 };
 
 struct Knight {
@@ -15,6 +16,7 @@ struct Knight {
   int hp;
   std::vector<Memory::ObjectPtr<Item>> bag;
   MEMORY_REFLECT(Knight, hp, bag);
+  MEMORY_MOVABLE(Knight);
 };
 
 template <>

@@ -12,19 +12,21 @@ Word Pick(Word low, Word high) {
                                                            rc::gen::inRange(low, high + 1)));
 }
 
-constexpr Word kFlags[] = {Accessor::kColour, Accessor::kPinned, Accessor::kExpired,
-                           Accessor::kFailed};
+constexpr Word kFlags[] = {Accessor::kRewritten, Detail::kUntouchedBit, Detail::kUnloggedBit,
+                           Accessor::kExpired, Accessor::kFailed};
+// Later serials are partly in the table of types.
+constexpr Word kLastSerialInAHeader = Detail::kSerialsPerEra - 1;
 
 // Inline code tests one bit, and the collector the whole signature. They must agree.
 bool ReadsAsMoved(Accessor header) { return header.Has(Detail::kStubBit) || header.IsStub(); }
 
 TEST(AccessorTest, NoObjectOfAnyTypeAndFlagsReadsAsMovedOrFree) {
   for (Word index = 1; index <= 0xFFFF; ++index) {
-    for (unsigned chosen = 0; chosen < 16; ++chosen) {
+    for (unsigned chosen = 0; chosen < 32; ++chosen) {
       Accessor header = Accessor::Object(static_cast<std::uint16_t>(index), 0);
-      for (unsigned flag = 0; flag < 4; ++flag) header.Set((chosen >> flag & 1) * kFlags[flag]);
-      header.SetSerial(Accessor::kMaxSerial);
-      header.Set(Detail::kOpenBits);
+      for (unsigned flag = 0; flag < 5; ++flag) header.Set((chosen >> flag & 1) * kFlags[flag]);
+      header.SetSerial(kLastSerialInAHeader);
+      header.Set(Detail::kTagMask);
       if (ReadsAsMoved(header) || header.IsGap()) FAIL() << std::hex << header.Bits();
     }
   }
@@ -33,17 +35,19 @@ TEST(AccessorTest, NoObjectOfAnyTypeAndFlagsReadsAsMovedOrFree) {
 TEST(AccessorTest, AnObjectKeepsItsFieldsThroughEveryChange) {
   EXPECT_TRUE(rc::check([] {
     const auto index = static_cast<std::uint16_t>(Pick(1, 0xFFFF));
-    const Word serial = Pick(0, Accessor::kMaxSerial);
+    const Word serial = Pick(0, kLastSerialInAHeader);
     Word flags = 0;
     for (const Word flag : kFlags) flags |= Pick(0, 1) * flag;
-    Accessor header = Accessor::Object(index, flags);
+    Word tag = Pick(1, 0xFF) << Detail::kTagShift;
+    Accessor header = Accessor::Object(index, flags | tag);
     header.SetSerial(serial);
-    header.Set(Pick(0, 3) << 61 & Detail::kOpenBits);
     if (Pick(0, 1) != 0) {
-      const Word colour = Pick(0, 1) * Accessor::kColour;
-      header.Change(Accessor::kColour | Accessor::kPinned, colour);
-      flags = (flags & (Accessor::kExpired | Accessor::kFailed)) | colour;
+      header.Clear(Detail::kHolderBits);
+      header.EraseTag();
+      flags &= ~Detail::kHolderBits;
+      tag = 0;
     }
+    RC_ASSERT(header.Tag() == tag);
     RC_ASSERT(!ReadsAsMoved(header) && !header.IsGap());
     RC_ASSERT(header.IsObject() != header.IsFailed());
     RC_ASSERT(header.TypeIndex() == index && header.Serial() == serial);
@@ -61,17 +65,20 @@ TEST(AccessorTest, AGapReadsOnlyAsAGap) {
   }));
 }
 
-TEST(AccessorTest, AMarkerReadsOnlyAsAMarker) {
+TEST(AccessorTest, AStubReadsOnlyAsAStub) {
   EXPECT_TRUE(rc::check([] {
-    const Address address = Pick(0, (Word{1} << 47) / kGranule - 1) * kGranule;
+    const auto reach =
+        static_cast<std::ptrdiff_t>(Pick(0, Accessor::kMaxStubDistance / kGranule) * kGranule);
+    const std::ptrdiff_t distance = Pick(0, 1) != 0 ? reach : -reach;
     const Word size = Pick(2, Accessor::kMaxStubSize / kGranule) * kGranule;
-    const bool kept = Pick(0, 1) != 0;
-    Accessor header = Accessor::Stub(address, size);
-    if (kept) header.Keep();
+    const Word tag = Pick(0, 0xFF) << Detail::kTagShift;
+    const Accessor header = Accessor::Stub(distance, size, tag);
     RC_ASSERT(header.IsStub() && header.Has(Detail::kStubBit));
     RC_ASSERT(!header.IsGap() && !header.IsObject() && !header.IsFailed());
-    RC_ASSERT(!header.Has(Detail::kOpenBits));
-    RC_ASSERT(header.NewBlock() == address && header.Size() == size && header.IsKept() == kept);
+    const Word pointer = Pick(0, 0xFF) << Detail::kTagShift;
+    RC_ASSERT(((header.Bits() ^ pointer) & Detail::kAccessBits) != Detail::kObjectBit);
+    RC_ASSERT(header.StubDistance() == distance && header.Size() == size &&
+              header.StubTag() == tag);
   }));
 }
 

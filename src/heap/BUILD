@@ -29,7 +29,10 @@ filegroup(
 
 memory_test(
     name = "heap_test",
-    srcs = glob(["*Test.cc"]),
+    srcs = glob(
+        ["*Test.cc"],
+        exclude = ["OldPlacesTest.cc"],
+    ),
     both_builds = True,
     deps = [
         ":heap",
@@ -44,4 +47,18 @@ variant_test(
     binary = "heap_test",
     flavour = "release",
     mode = "opt",
+)
+
+memory_test(
+    name = "old_places_test",
+    srcs = ["OldPlacesTest.cc"],
+    deps = ["//src/memory:testing"],
+)
+
+# Checked with no sanitizer, where the library's own watch is the only one.
+variant_test(
+    name = "old_places_test_release",
+    binary = "old_places_test",
+    flavour = "release",
+    mode = "fastbuild",
 )

@@ -19,11 +19,13 @@ namespace {
 constexpr std::size_t kMegabyte = 1 << 20;
 
 using PoolManagerTest = HeapTest;
+using Byte = Movable<char>;
 
 template <std::size_t kAlignment>
 struct alignas(kAlignment) Aligned {
   ObjectPtr<Leaf> leaf = MakePtr<Leaf>(7);
   MEMORY_REFLECT(Aligned, leaf);
+  MEMORY_MOVABLE(Aligned);
 };
 
 template <std::size_t kAlignment>
@@ -51,25 +53,25 @@ TEST_F(PoolManagerTest, EverySizeAroundAPoolsEdgesWorksAndOnlySmallOnesMove) {
   constexpr std::size_t kOverhead = 24;
   for (const std::size_t edge : {16384, 65536, 131072}) {
     for (const std::size_t block : {edge - 8, edge - 1, edge, edge + 1, edge + 8}) {
-      const RootPtr bytes = MakeArray<char>(block - kOverhead);
-      bytes[0] = bytes[bytes.size() - 1] = 'x';
+      const RootPtr bytes = MakeArray<Byte>(block - kOverhead);
+      bytes[0] = bytes[bytes.size() - 1] = {'x'};
       const std::uintptr_t before = PlaceOf(bytes);
       CollectExactly();
       EXPECT_EQ(PlaceOf(bytes) == before, block > 16384) << block;
       EXPECT_EQ(GetCollector().GetTypeStats().at(0).large_objects, block > 16384 ? 1 : 0);
-      Churn([&] { EXPECT_TRUE(bytes[0] == 'x' && bytes[bytes.size() - 1] == 'x'); });
+      Churn([&] { EXPECT_TRUE(bytes[0].value == 'x' && bytes[bytes.size() - 1].value == 'x'); });
     }
   }
 }
 
-TEST_F(PoolManagerTest, APayloadMaySpellAMarker) {
+TEST_F(PoolManagerTest, APayloadMaySpellAStub) {
   const RootPtr moved = MakePtr<Leaf>();
   const std::uintptr_t old_place = PlaceOf(moved);
   StepWholeCycle();
   const BlockInfo stub = inspector.Describe(old_place);
   ASSERT_EQ(stub.state, BlockState::kStub);
-  const RootPtr forgery = MakePtr<std::uint64_t>(stub.header);
-  Churn([&] { EXPECT_EQ(*forgery, stub.header); });
+  const RootPtr forgery = MakePtr<Movable<std::uint64_t>>(stub.header);
+  Churn([&] { EXPECT_EQ(forgery->value, stub.header); });
 }
 
 TEST_F(PoolManagerTest, NoDepthOfGraphOverflowsTheStack) {
@@ -168,9 +170,9 @@ bool IsResident(std::uintptr_t address) {
 
 TEST_F(PoolManagerTest, CompactionAndDeathReturnPagesToTheOs) {
   std::vector<std::uintptr_t> pages;
-  std::vector<RootPtr<char[]>> kept;
+  std::vector<RootPtr<Byte[]>> kept;
   for (int count = 0; count < 1000; ++count) {
-    const ObjectPtr page = MakeArray<char>(4000);
+    const ObjectPtr page = MakeArray<Byte>(4000);
     pages.push_back(PlaceOf(page));
     if (count % 10 == 0) kept.emplace_back(page);
   }
@@ -210,8 +212,8 @@ TEST_F(PoolManagerTest, FreeAndMovedFromMemoryIsPoisoned) {
 }
 
 TEST_F(PoolManagerTest, LeakSanitizerSeesWhatLiveObjectsOwnAndNothingElse) {
-  const RootPtr texts = MakeArray<std::string>(100);
-  for (std::string& text : texts) text.assign(1000, 'x');
+  const RootPtr texts = MakeArray<Movable<std::string>>(100);
+  for (auto& text : texts) text.value.assign(1000, 'x');
   CollectExactly();
   EXPECT_EQ(__lsan_do_recoverable_leak_check(), 0);
 

@@ -14,6 +14,7 @@ struct Unit {
   int health = 10;
   Function<int(int)> on_tick;
   MEMORY_REFLECT(Unit, health, on_tick);
+  MEMORY_MOVABLE(Unit);
 };
 
 int Twice(int value) { return 2 * value; }
@@ -83,8 +84,21 @@ TEST_F(FunctionTest, ALambdaMayCaptureWhatStaysValid) {
 TEST_F(FunctionTest, BetweenSafePointsALambdaMayCaptureAStalePointer) {
   const RootPtr link = MakePtr<Link>(1, MakePtr<Link>(2));
   StepWholeCycle();
-  ASSERT_NE(Inspector::Word(link->next), PlaceOf(link->next));
+  ASSERT_NE(Detail::AddressOf(Inspector::Word(link->next)), PlaceOf(link->next));
   EXPECT_EQ(Function<int()>([next = link->next] { return next->value; })(), 2);
+}
+
+TEST_F(FunctionTest, ALambdaMayCaptureThisOfAClassThatStaysPut) {
+  struct Clock {
+    int ticks = 0;
+    Function<int()> tick = [this] { return ++ticks; };
+    MEMORY_REFLECT(Clock, ticks, tick);
+  };
+  const RootPtr clock = MakePtr<Clock>();
+  const std::uintptr_t closure = PlaceOf(Inspector::ClosureOf(clock->tick));
+  Churn([&] { clock->tick(); });
+  EXPECT_EQ(clock->ticks, 4);
+  EXPECT_EQ(PlaceOf(Inspector::ClosureOf(clock->tick)), closure);
 }
 
 }  // namespace

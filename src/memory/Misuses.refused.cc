@@ -92,7 +92,7 @@ auto bomb = MakePtr<Bomb>();
 // Refused: Use MakeArray<T>(size) for an array.
 auto array = MakePtr<int[3]>();
 
-// Refused: Cast cannot remove const.
+// Refused: Cast cannot remove const. Use ConstCast.
 auto unconst = Memory::Cast<Healer>(ObjectPtr<const Knight>());
 
 // Refused: BindWeak has no reference to return once its target is gone. Bind a lambda

@@ -21,7 +21,7 @@ printf '#include "%s"\n' "${library[@]}" >Library.cc
 "${compile[@]}" -c Library.cc
 
 "${compile[@]}" "$program" ./*.o -o frugal
-expect 'unreachable, orc 3, moved 3, exhausted, sound 1' "$(./frugal)"
+expect 'unreachable, orc 3, moved 2, exhausted, sound 1' "$(./frugal)"
 expect "Memory: out of memory, with exceptions off. Raise Options::heap_limit, or set \
 Options::out_of_memory to a function that does not return." "$(./frugal unhandled 2>&1)"
 

@@ -11,7 +11,9 @@ namespace {
 
 static_assert(sizeof(ObjectPtr<Leaf>) == (kChecked ? 16 : 8));
 static_assert(sizeof(RootPtr<Leaf>) == 8 && sizeof(WeakPtr<Leaf>) == 8);
-static_assert(std::is_trivially_copyable_v<ObjectPtr<Leaf>>);
+static_assert(!std::is_trivially_copyable_v<ObjectPtr<Leaf>>);
+static_assert(std::is_trivially_destructible_v<ObjectPtr<Leaf>>);
+static_assert(std::is_nothrow_move_constructible_v<ObjectPtr<Leaf>>);
 static_assert(std::is_nothrow_move_constructible_v<RootPtr<Leaf>>);
 static_assert(std::is_convertible_v<ObjectPtr<Leaf>, RootPtr<const Leaf>>);
 static_assert(!std::is_constructible_v<ObjectPtr<Leaf>, ObjectPtr<const Leaf>>);
@@ -69,7 +71,9 @@ TEST_F(PointersTest, AnyBaseHoldsTheWholeObject) {
 }
 
 TEST_F(PointersTest, AnErasedArrayGivesItsElements) {
-  struct alignas(64) Wide {};
+  struct alignas(64) Wide {
+    MEMORY_MOVABLE(Wide);
+  };
   const RootPtr bytes = MakeArray<char>(64);
   const RootPtr wide = MakeArray<Wide>(2);
   const RootPtr<void> erased_bytes = bytes;
@@ -137,6 +141,7 @@ struct Side : Link {
 struct Twice : Side<0>, private Side<1> {
   Link& Hidden() { return static_cast<Side<1>&>(*this); }
   MEMORY_REFLECT_DERIVED(Twice, (Side<0>, Side<1>));
+  MEMORY_MOVABLE(Twice);
 };
 
 TEST_F(PointersTest, ARepeatedOrPrivateBaseIsTracedAndACastToItIsAmbiguous) {
@@ -162,12 +167,107 @@ TEST_F(PointersTest, ABaseFarIntoALargeObjectLeadsBackToIt) {
   });
 }
 
+template <std::size_t kBytes>
+struct Padding {
+  char bytes[kBytes];
+};
+template <std::size_t kBytes>
+struct Padded : Padding<kBytes>, Link {
+  MEMORY_REFLECT_DERIVED(Padded, (Padding<kBytes>, Link));
+  MEMORY_MOVABLE(Padded);
+};
+
+template <std::size_t kBytes>
+void ExpectABaseFollowsItsObject(TestHeap& test) {
+  const RootPtr holder = MakePtr<Link>();
+  for (int value = 0; value < 3; ++value) {
+    const ObjectPtr<Link> link = MakePtr<Padded<kBytes>>();
+    *link = {value, holder->next};
+    holder->next = link;
+  }
+  const WeakPtr weak = holder->next;
+  const std::size_t hash = std::hash<WeakPtr<Link>>()(weak);
+  const std::uintptr_t before = PlaceOf(weak);
+  test.YoungCycle();
+  test.StepWholeCycle();
+  EXPECT_NE(PlaceOf(weak), before);
+  test.Churn([&] {
+    const ObjectPtr whole = Cast<Padded<kBytes>>(holder->next);
+    EXPECT_TRUE(whole == weak && whole == StaticCast<Padded<kBytes>>(weak.Lock()));
+    EXPECT_EQ(static_cast<Link*>(whole.Get()), holder->next.Get());
+    EXPECT_EQ(std::hash<ObjectPtr<Link>>()(holder->next), hash);
+    EXPECT_EQ(whole->value * 10 + whole->next->value, 21);
+  });
+}
+
+TEST_F(PointersTest, ABaseFarIntoASmallObjectFollowsItsMoves) {
+  ExpectABaseFollowsItsObject<1008>(*this);  // The last offset that a pointer can hold.
+  ExpectABaseFollowsItsObject<1016>(*this);
+  ExpectABaseFollowsItsObject<12'000>(*this);
+}
+
+TEST_F(PointersTest, EveryByteOfAnArrayCanBeNamedThroughItsMoves) {
+  const ObjectPtr bytes = MakeArray<Movable<unsigned char>>(1100);
+  std::vector<RootPtr<unsigned char>> named;
+  for (auto& byte : bytes) {
+    byte.value = static_cast<unsigned char>(named.size());
+    named.emplace_back(PtrFromThis(&byte.value));
+  }
+  Churn([&] {
+    for (std::size_t at = 0; at < named.size(); ++at) ASSERT_EQ(*named[at], at % 256) << at;
+  });
+  EXPECT_EQ(GetStats().moved_objects, 5);
+}
+
+// NOLINTBEGIN(bugprone-use-after-move): that state is the subject.
+template <class To, class From>
+void ExpectMovedFromIsNull() {
+  const RootPtr paladin = MakePtr<Paladin>();
+  From first = paladin;
+  To taker = std::move(first);
+  EXPECT_TRUE(first == nullptr && taker == paladin);
+  From second = paladin;
+  taker = std::move(second);
+  EXPECT_TRUE(second == nullptr && taker == paladin);
+}
+
+TEST_F(PointersTest, AMovedFromPointerIsNull) {
+  ExpectMovedFromIsNull<ObjectPtr<Paladin>, ObjectPtr<Paladin>>();
+  ExpectMovedFromIsNull<ObjectPtr<const Healer>, ObjectPtr<Paladin>>();
+  ExpectMovedFromIsNull<ObjectPtr<Actor>, RootPtr<Paladin>>();
+  ExpectMovedFromIsNull<RootPtr<Knight>, ObjectPtr<Paladin>>();
+  ExpectMovedFromIsNull<PinnedPtr<void>, RootPtr<Paladin>>();
+  ExpectMovedFromIsNull<WeakPtr<Healer>, WeakPtr<Paladin>>();
+
+  ObjectPtr link = MakePtr<Link>(1, MakePtr<Link>(2));
+  const WeakPtr<Link> weak = std::move(link);
+  ASSERT_TRUE(link && weak == link);
+  ObjectPtr<Link>& same = link;
+  link = std::move(same);
+  link = std::move(link->next);
+  EXPECT_EQ(link->value, 2);
+  EXPECT_FALSE(weak.Lock()->next);
+}
+// NOLINTEND(bugprone-use-after-move)
+
+TEST_F(PointersTest, ConstCastNamesTheSameSubobject) {
+  const RootPtr<const Healer> healer = MakePtr<Paladin>();
+  const RootPtr<const int[]> numbers = MakeArray<int>(2);
+  Churn([&] {
+    EXPECT_EQ(ConstCast<Healer>(healer).Get(), healer.Get());
+    ++ConstCast<int[]>(numbers)[1];
+  });
+  EXPECT_EQ(numbers[1], 4);
+  EXPECT_FALSE(ConstCast<Leaf>(ObjectPtr<const Leaf>()));
+}
+
 struct NeverDefined;
 template <class T>
 struct Box {
   ObjectPtr<T> content;
   ObjectPtr<NeverDefined> opaque;
   MEMORY_REFLECT(Box, content, opaque);
+  MEMORY_MOVABLE(Box);
 };
 
 TEST_F(PointersTest, ATemplateMayPointToConstAndIncompleteTypes) {
@@ -176,7 +276,8 @@ TEST_F(PointersTest, ATemplateMayPointToConstAndIncompleteTypes) {
 }
 
 TEST_F(PointersTest, PtrFromThisServesAMemberAndIsNullOutsideTheHeap) {
-  const RootPtr<int> member = PtrFromThis(&MakePtr<std::pair<Link, int>>(Link{}, 9)->second);
+  const RootPtr<int> member =
+      PtrFromThis(&MakePtr<Movable<std::pair<Link, int>>>(std::pair(Link{}, 9))->value.second);
   Churn([&] { EXPECT_EQ(*member, 9); });
   Leaf local;
   EXPECT_FALSE(PtrFromThis(&local));
@@ -250,6 +351,7 @@ TEST_F(PointersTest, OrderAndHashSurviveMovesWhileSomeCopiesAreStale) {
     std::set<ObjectPtr<Leaf>> ordered;
     std::unordered_set<ObjectPtr<Leaf>> hashed;
     MEMORY_REFLECT(Index, ordered, hashed);
+    MEMORY_MOVABLE(Index);
   };
   const RootPtr index = MakePtr<Index>();
   std::vector<RootPtr<Leaf>> leaves(50);

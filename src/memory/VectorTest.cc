@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -11,8 +12,9 @@
 namespace Memory::Testing {
 namespace {
 
-static_assert(std::ranges::random_access_range<Vector<int>>);
-static_assert(std::ranges::random_access_range<ObjectPtr<const int[]>>);
+static_assert(std::ranges::contiguous_range<Vector<int>>);
+static_assert(std::ranges::contiguous_range<ObjectPtr<const int[]>>);
+static_assert(std::ranges::contiguous_range<const Vector<ObjectPtr<Leaf>>>);
 static_assert(std::is_trivially_destructible_v<Vector<std::string>>);
 
 using ArrayTest = HeapTest;
@@ -20,7 +22,7 @@ using VectorTest = HeapTest;
 
 TEST_F(ArrayTest, ElementsAreValueInitialisedInReusedMemory) {
   std::ranges::fill(MakeArray<int>(100), -1);
-  const RootPtr keeps_the_pool = MakePtr<Leaf>();
+  const RootPtr keeps_the_pool = MakePtr<int>();
   inspector.Collect(false, MovePolicy::kNone);
   EXPECT_EQ(std::ranges::count(MakeArray<int>(100), 0), 100);
 }
@@ -47,9 +49,9 @@ TEST_F(ArrayTest, SmallAndSlicedArraysAreTraced) {
 
 TEST_F(ArrayTest, EachElementIsMovedAndDestroyedOnce) {
   const auto token = std::make_shared<int>();
-  RootPtr array = MakeArray<std::pair<std::string, std::shared_ptr<int>>>(5);
-  std::ranges::fill(array, std::pair(std::string("short"), token));
-  Churn([&] { EXPECT_TRUE(array[4].first == "short" && token.use_count() == 6); });
+  RootPtr array = MakeArray<Movable<std::pair<std::string, std::shared_ptr<int>>>>(5);
+  for (auto& element : array) element.value = {"short", token};
+  Churn([&] { EXPECT_TRUE(array[4].value.first == "short" && token.use_count() == 6); });
   array.Reset();
   CollectExactly();
   EXPECT_EQ(token.use_count(), 1);
@@ -77,35 +79,36 @@ void Edit(Strings& strings, unsigned dice) {
 TEST(VectorProperty, ActsAsStdVectorWhileTheCollectorSteps) {
   EXPECT_TRUE(rc::check([](const std::vector<unsigned>& edits) {
     TestHeap test({.stress = {.verify = true}}, {.pool_bytes = 1024, .slice_bytes = 64});
-    const RootPtr actual = MakePtr<Vector<std::string>>();
+    const RootPtr actual = MakePtr<Movable<Vector<std::string>>>();
     std::vector<std::string> expected;
     for (const unsigned dice : edits) {
-      Edit(*actual, dice);
+      Edit(actual->value, dice);
       Edit(expected, dice);
       test.inspector.StartCycle(MovePolicy::kAll);
       test.inspector.StepWork(1 + dice % 7);
-      RC_ASSERT(std::ranges::equal(*actual, expected));
+      RC_ASSERT(std::ranges::equal(actual->value, expected));
     }
   }));
 }
 
 TEST_F(VectorTest, PointersSurviveGrowthAndReversalInMidMarking) {
   constexpr int kSize = 3000;
-  const RootPtr leaves = MakePtr<Vector<ObjectPtr<Leaf>>>();
+  const RootPtr leaves = MakePtr<Movable<Vector<ObjectPtr<Leaf>>>>();
   for (int value = 0; value < kSize; ++value) {
-    leaves->push_back(MakePtr<Leaf>(value));
+    leaves->value.push_back(MakePtr<Leaf>(value));
     inspector.StartCycle(MovePolicy::kAll);
     inspector.StepWork(8);
   }
   StepWholeCycle();
   StepUntil(Phase::kMark);
   inspector.StepWork(100);
-  std::ranges::reverse(*leaves);
+  std::ranges::reverse(leaves->value);
   Churn([&] {
-    for (int value = kSize; const ObjectPtr<Leaf>& leaf : *leaves) ASSERT_EQ(leaf->value, --value);
+    for (int value = kSize; const ObjectPtr<Leaf>& leaf : leaves->value)
+      ASSERT_EQ(leaf->value, --value);
   });
   EXPECT_EQ(LiveObjects(), kSize + 2);
-  leaves->clear();
+  leaves->value.clear();
   CollectExactly();
   EXPECT_EQ(LiveObjects(), 2);
 }
@@ -114,6 +117,7 @@ struct Branch {
   std::unique_ptr<int> move_only;
   Vector<Branch> children;
   MEMORY_REFLECT(Branch, move_only, children);
+  MEMORY_MOVABLE(Branch);
 };
 
 TEST_F(VectorTest, HoldsItsOwnOwnersTypeAndMoveOnlyElements) {
@@ -131,6 +135,17 @@ TEST_F(VectorTest, ACopyIsIndependentAndAFailedGrowthLosesNothing) {
   numbers.data()[2] = 4;
   EXPECT_EQ(copy[2], 3);
   EXPECT_EQ(*numbers.rbegin(), 4);
+}
+
+TEST_F(VectorTest, ASpanOverItSeesEveryElementAndItsStoresAreKept) {
+  const RootPtr leaves = MakePtr<Vector<ObjectPtr<Leaf>>>(5000);
+  const std::span<ObjectPtr<Leaf>> span = *leaves;
+  EXPECT_EQ(std::to_address(leaves->end()), leaves->data() + 5000);
+  CollectExactly();
+  span[4321] = MakePtr<Leaf>(6);
+  YoungCycle();
+  EXPECT_EQ(LiveObjects(), 3);
+  EXPECT_EQ(leaves->begin()[4321]->value, 6);
 }
 
 }  // namespace

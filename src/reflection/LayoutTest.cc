@@ -27,6 +27,7 @@ class PartlyListed {
   std::string listed_;
   std::string left_out_;
   MEMORY_REFLECT(PartlyListed, listed_);
+  MEMORY_MOVABLE(PartlyListed);
 };
 
 TEST_F(LayoutTest, RoomThatNoAlignmentExplainsIsAnUnlistedMember) {
@@ -34,10 +35,12 @@ TEST_F(LayoutTest, RoomThatNoAlignmentExplainsIsAnUnlistedMember) {
     explicit Padded(int /*not an aggregate*/) {}
     std::string name;
     MEMORY_REFLECT(Padded, name);
+    MEMORY_MOVABLE(Padded);
   };
   struct alignas(64) PaddedAggregate {
     std::string name;
     MEMORY_REFLECT(PaddedAggregate, name);
+    MEMORY_MOVABLE(PaddedAggregate);
   };
   EXPECT_EQ(ReasonFor<PartlyListed>(), StayReason::kUnlistedMembers);
   EXPECT_EQ(ReasonFor<Padded>(), StayReason::kUnlistedMembers);
@@ -105,6 +108,7 @@ TEST_F(LayoutTest, NoDeclarationMovesWhatCouldHideAString) {
   };
   struct Deriving : Opaque {
     MEMORY_REFLECT_DERIVED(Deriving, (Opaque));
+    MEMORY_MOVABLE(Deriving);
   };
   EXPECT_EQ(ReasonFor<Holder>(), StayReason::kNotReflected);
   EXPECT_EQ(ReasonFor<Wrapping>(), StayReason::kNotReflected);
@@ -112,8 +116,9 @@ TEST_F(LayoutTest, NoDeclarationMovesWhatCouldHideAString) {
 }
 
 TEST_F(LayoutTest, ElementsOutOfLineNeedNoMoveConstructor) {
-  EXPECT_EQ(ReasonFor<std::vector<Guarded>>(), StayReason::kNone);
-  EXPECT_EQ(Reflection::GetTypeInfo<std::queue<int>>().GetMoveRule().kind, MoveKind::kBytes);
+  EXPECT_EQ(ReasonFor<Movable<std::vector<Guarded>>>(), StayReason::kNone);
+  EXPECT_EQ(Reflection::GetTypeInfo<Movable<std::queue<int>>>().GetMoveRule().kind,
+            MoveKind::kBytes);
 }
 
 struct Actor {
@@ -139,11 +144,13 @@ TEST_F(LayoutTest, ASelfPointerIsFoundWhetherListedOrNot) {
     int* at = &value;
     int value = 0;
     MEMORY_REFLECT(Listed, at, value);
+    MEMORY_MOVABLE(Listed);
   };
   struct Unlisted {
     int* at = &value;
     int value = 0;
     MEMORY_REFLECT(Unlisted, value);
+    MEMORY_MOVABLE(Unlisted);
   };
   const auto move = [](const auto& /*root*/) { CollectExactly(); };
   const char* const kMessage = "isted has moved, and its pointer at offset 0 still points into";

@@ -3,6 +3,7 @@
 #include <list>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -55,9 +56,10 @@ struct Anchor {
   MEMORY_IMMOVABLE(Anchor);
 };
 
-TEST_F(MovingTest, PlainDataMovesAsBytesWithOrWithoutReflection) {
+TEST_F(MovingTest, DeclaredPlainDataMovesAsBytesWithOrWithoutReflection) {
   struct Point {
     double x, y;
+    MEMORY_MOVABLE(Point);
   };
   const RootPtr point = MakePtr<Point>(1.0, 2.0);
   EXPECT_EQ(Observe(point).kind, MoveKind::kBytes);
@@ -71,9 +73,10 @@ TEST_F(MovingTest, MembersThatPointIntoThemselvesMoveByConstructor) {
     std::list<int> list{1, 2};
     std::map<int, int> map{{1, 2}};
     MEMORY_REFLECT(Record, name, list, map);
+    MEMORY_MOVABLE(Record);
   };
   const RootPtr record = MakePtr<Record>();
-  EXPECT_EQ(Observe(record).kind, MoveKind::kMoveConstructor);
+  EXPECT_EQ(Observe(record).kind, MoveKind::kMemberwise);
   Churn([&] {
     EXPECT_STREQ(record->name.c_str(), "short");
     EXPECT_EQ(record->list, (std::list{1, 2}));
@@ -81,17 +84,24 @@ TEST_F(MovingTest, MembersThatPointIntoThemselvesMoveByConstructor) {
   });
 }
 
-TEST_F(MovingTest, AMoveConstructorMayMendASelfPointer) {
-  struct Cursor {
-    Cursor() = default;
-    Cursor(Cursor&& other) noexcept : value(other.value) {}
-    int value = 7;
-    int* at = &value;
-    MEMORY_REFLECT(Cursor, value, at);
+TEST_F(MovingTest, NothingMovesUnlessItIsDeclaredMovable) {
+  struct Plain {
+    int value;
   };
-  const RootPtr cursor = MakePtr<Cursor>();
-  EXPECT_EQ(Observe(cursor).kind, MoveKind::kMoveConstructor);
-  EXPECT_EQ(cursor->at, &cursor->value);
+  struct Listed {
+    std::string name;
+    ObjectPtr<Leaf> leaf;
+    MEMORY_REFLECT(Listed, name, leaf);
+  };
+  struct OfMovableParts {
+    Leaf leaf;
+    MEMORY_REFLECT(OfMovableParts, leaf);
+  };
+  ExpectStays<int>(StayReason::kNotDeclaredMovable);
+  ExpectStays<Plain>(StayReason::kNotDeclaredMovable);
+  ExpectStays<Listed>(StayReason::kNotDeclaredMovable);
+  ExpectStays<OfMovableParts>(StayReason::kNotDeclaredMovable);
+  ExpectStays<std::vector<Leaf>>(StayReason::kNotDeclaredMovable);
 }
 
 TEST_F(MovingTest, ImmovableIsInheritedAndBindsWhatContainsIt) {
@@ -102,11 +112,12 @@ TEST_F(MovingTest, ImmovableIsInheritedAndBindsWhatContainsIt) {
   struct Holder {
     Anchor anchor;
     MEMORY_REFLECT(Holder, anchor);
+    MEMORY_MOVABLE(Holder);
   };
   ExpectStays<Anchor>(StayReason::kDeclaredImmovable);
   ExpectStays<Derived>(StayReason::kDeclaredImmovable);
   ExpectStays<Holder, Anchor>(StayReason::kDeclaredImmovable);
-  EXPECT_TRUE(Observe(RootPtr(MakePtr<std::vector<Anchor>>(1))).Moves());
+  EXPECT_TRUE(Observe(RootPtr(MakePtr<Movable<std::vector<Anchor>>>())).Moves());
 }
 
 TEST_F(MovingTest, AStdFunctionKeepsItsOwnerInPlaceWhateverIsDeclared) {
@@ -121,6 +132,7 @@ TEST_F(MovingTest, AStdFunctionKeepsItsOwnerInPlaceWhateverIsDeclared) {
 TEST_F(MovingTest, WhatReflectionCannotAccountForStaysPut) {
   struct Opaque {
     std::string text;
+    MEMORY_MOVABLE(Opaque);
   };
   struct Partial {
     std::string listed;
@@ -133,29 +145,26 @@ TEST_F(MovingTest, WhatReflectionCannotAccountForStaysPut) {
     int number = 0;
     File unlisted;
     MEMORY_REFLECT(InPadding, listed, number);
+    MEMORY_MOVABLE(InPadding);
   };
   ExpectStays<Opaque>(StayReason::kNotReflected);
   ExpectStays<Partial>(StayReason::kUnlistedMembers);
   ExpectStays<InPadding>(StayReason::kUnlistedMembers);
 }
 
-TEST_F(MovingTest, AMoveConstructorMustBeRealAndNothrow) {
-  struct Throwing {
-    Throwing() = default;
-    Throwing(Throwing&& /*other*/) noexcept(false) {}
-    MEMORY_REFLECT(Throwing);
-  };
+// A standard wrapper can move only by its constructor, which would run its part's code.
+TEST_F(MovingTest, AClassWithCodeOfItsOwnMovesAsAMemberButNotInsideAWrapper) {
   struct Door {
-    File file;
+    ~Door() { ++File::closed; }
     std::string name;
-    MEMORY_REFLECT(Door, file, name);
+    MEMORY_REFLECT(Door, name);
   };
-  ExpectStays<Throwing>(StayReason::kNoMoveConstructor);
   File::closed = 0;
-  ExpectStays<Door, File>(StayReason::kNoMoveConstructor);
+  EXPECT_EQ(Observe(RootPtr(MakePtr<Movable<Door>>())).kind, MoveKind::kMemberwise);
   EXPECT_EQ(File::closed, 0);
-  CollectExactly();
+  ExpectStays<Movable<std::optional<Door>>, Door>(StayReason::kNoMoveConstructor);
   EXPECT_EQ(File::closed, 1);
+  EXPECT_TRUE(Observe(RootPtr(MakePtr<Movable<std::optional<std::string>>>())).Moves());
 }
 
 struct Entity {
@@ -202,20 +211,20 @@ TEST_F(MovingTest, APlainBaseDoesNotSpeakForItsDerivedClasses) {
     File file;
     MEMORY_REFLECT_DERIVED(Door, (Named), file);
   };
-  ExpectStays<Door, File>(StayReason::kNoMoveConstructor);
+  ExpectStays<Door>(StayReason::kNotDeclaredMovable);
 }
 
-// The checked build once took what a block's last user left in it for a stale self-pointer.
 TEST_F(MovingTest, ResidueInAnUninitialisedBufferIsNoSelfPointer) {
   struct Buffer {
     Buffer() {}  // NOLINT(modernize-use-equals-default): leaves the words alone.
     std::uintptr_t words[32];
+    MEMORY_MOVABLE(Buffer);
   };
   for (const char* path : {"a type's first allocation", "the inline one"}) {
     const RootPtr keeps_the_pool = MakePtr<Link>();
     for (int count = 0; count < 100; ++count) {
-      const ObjectPtr garbage = MakePtr<void*>();
-      *garbage = garbage.Get();
+      const ObjectPtr garbage = MakePtr<Movable<void*>>();
+      garbage->value = garbage.Get();
     }
     inspector.Collect(false, MovePolicy::kNone);
     const RootPtr opens_the_gap = MakePtr<Link>();
@@ -223,23 +232,26 @@ TEST_F(MovingTest, ResidueInAnUninitialisedBufferIsNoSelfPointer) {
   }
 }
 
-TEST_F(MovingTest, AnOwnerWhosePartsMayPointBackStaysPut) {
-  struct Component {
-    void* owner;
-  };
+TEST_F(MovingTest, PartsMayPointBackAtAnOwnerThatIsNotDeclaredMovable) {
   struct Owner {
-    std::unique_ptr<Component> component;
-    MEMORY_REFLECT(Owner, component);
+    std::map<int, int> map{{1, 2}};
+    std::map<int, int>::iterator cursor = map.end();
+    std::unique_ptr<void*> component = std::make_unique<void*>(this);
+    MEMORY_REFLECT(Owner, map, cursor, component);
   };
-  struct Declared {
-    std::vector<const char*> names;
-    MEMORY_REFLECT(Declared, names);
-    MEMORY_MOVABLE(Declared);
-  };
-  ExpectStays<Owner, std::unique_ptr<Component>>(StayReason::kHiddenRawPointer);
-  ExpectStays<std::vector<void*>>(StayReason::kHiddenRawPointer);
-  EXPECT_TRUE(Observe(RootPtr(MakePtr<Declared>())).Moves());
-  EXPECT_TRUE(Observe(RootPtr(MakePtr<std::vector<std::chrono::seconds>>())).Moves());
+  const RootPtr owner = MakePtr<Owner>();
+  Churn(
+      [&] { EXPECT_TRUE(owner->cursor == owner->map.end() && *owner->component == owner.Get()); });
+  EXPECT_TRUE(Observe(RootPtr(MakePtr<Movable<std::vector<const char*>>>())).Moves());
+}
+
+TEST_F(MovingTest, AnArrayMovesOnlyIfItsElementIsDeclaredMovable) {
+  const RootPtr bytes = MakeArray<char>(8);
+  const RootPtr leaves = MakeArray<Leaf>(8);
+  const std::uintptr_t places[] = {PlaceOf(bytes), PlaceOf(leaves)};
+  CollectExactly();
+  EXPECT_EQ(PlaceOf(bytes), places[0]);
+  EXPECT_NE(PlaceOf(leaves), places[1]);
 }
 
 struct Customised {

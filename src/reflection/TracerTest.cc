@@ -68,6 +68,7 @@ TEST_F(TracerTest, FollowsNestedStructsArraysAndConstMembers) {
     std::array<Inner, 2> row;
     const Ptr fixed = New(4);
     MEMORY_REFLECT(Outer, inner, grid, row, fixed);
+    MEMORY_MOVABLE(Outer);
   };
   const RootPtr root = MakePtr<Outer>();
   root->inner.pointer = New(1);
@@ -88,6 +89,7 @@ TEST_F(TracerTest, FollowsSequencesAndAdaptors) {
     std::stack<Ptr> stack;
     std::priority_queue<Ptr> heap;
     MEMORY_REFLECT(Lists, vector, deque, list, forward, queue, stack, heap);
+    MEMORY_MOVABLE(Lists);
   };
   const RootPtr root = MakePtr<Lists>();
   root->queue.push(New(5));
@@ -110,6 +112,7 @@ TEST_F(TracerTest, FollowsKeysAndValues) {
     std::unordered_set<Ptr> bag{New(9)};
     std::unordered_multiset<Ptr> multibag{New(10)};
     MEMORY_REFLECT(Tables, map, multimap, set, multiset, hashed, multihashed, bag, multibag);
+    MEMORY_MOVABLE(Tables);
   };
   ExpectTraced(RootPtr(MakePtr<Tables>()), 10, [](Tables& all) {
     const Ptr key = all.map.begin()->first;
@@ -138,6 +141,7 @@ TEST_F(TracerTest, FollowsWrappersAndPassesOverEmptyOnes) {
     std::unique_ptr<Inner> owned = std::make_unique<Inner>(New(6));
     std::unique_ptr<Inner> unowned;
     MEMORY_REFLECT(Wrappers, some, none, pointer, number, pair, tuple, owned, unowned);
+    MEMORY_MOVABLE(Wrappers);
   };
   ExpectTraced(RootPtr(MakePtr<Wrappers>()), 6, [](Wrappers& all) {
     return std::vector{*all.some,         get<Ptr>(all.pointer), all.pair.second,
@@ -148,10 +152,10 @@ TEST_F(TracerTest, FollowsWrappersAndPassesOverEmptyOnes) {
 TEST_F(TracerTest, FollowsAnyNestingWithNoClassAroundIt) {
   using Choice = std::variant<std::monostate, std::list<std::pair<int, std::array<Inner, 2>>>>;
   using Nest = std::map<std::string, std::vector<std::optional<Choice>>>;
-  const RootPtr root = MakePtr<Nest>();
-  (*root)["key"].emplace_back(std::in_place)->emplace<1>(1).front().second[1].pointer = New(1);
-  ExpectTraced(root, 1, [](Nest& nest) {
-    return std::vector{get<1>(*nest["key"][0]).front().second[1].pointer};
+  const RootPtr root = MakePtr<Movable<Nest>>();
+  root->value["key"].emplace_back(std::in_place)->emplace<1>(1).front().second[1].pointer = New(1);
+  ExpectTraced(root, 1, [](Movable<Nest>& nest) {
+    return std::vector{get<1>(*nest.value["key"][0]).front().second[1].pointer};
   });
 }
 
@@ -160,6 +164,7 @@ struct Tree {
   std::vector<Tree> children;
   std::unique_ptr<Tree> sibling;
   MEMORY_REFLECT(Tree, leaf, children, sibling);
+  MEMORY_MOVABLE(Tree);
 };
 
 TEST_F(TracerTest, FollowsATypeThatContainsItself) {
@@ -170,12 +175,12 @@ TEST_F(TracerTest, FollowsATypeThatContainsItself) {
 
 TEST_F(TracerTest, FollowsTheCustomisationPointPastOneBatch) {
   constexpr int kLeaves = 1000;
-  const RootPtr root = MakePtr<std::optional<Foreign>>(std::in_place);
-  for (int value = 1; value <= kLeaves; ++value) (*root)->slots.push_back(New(value));
+  const RootPtr root = MakePtr<Movable<std::optional<Foreign>>>(Foreign());
+  for (int value = 1; value <= kLeaves; ++value) root->value->slots.push_back(New(value));
   const std::uintptr_t before = PlaceOf(root);
   CollectExactly();
   EXPECT_NE(PlaceOf(root), before);
-  ExpectTraced(root, kLeaves, [](std::optional<Foreign>& foreign) { return foreign->slots; });
+  ExpectTraced(root, kLeaves, [](auto& foreign) { return foreign.value->slots; });
 }
 
 TEST_F(TracerTest, AContainerThatChangesHandsInMidMarkingIsSeen) {

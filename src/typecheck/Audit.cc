@@ -135,6 +135,14 @@ void CheckClass(const TypeInfo& type, std::byte* object, TestedTypes types,
                 "set kUnlistedData in Memory::Testing and put the class in the list of types.");
 }
 
+// A raw pointer into `gone`, or an ObjectPtr to its start that reflection cannot see.
+const void* FindWordThatNames(const BlockInfo& gone, const TypeInfo& type, std::byte* object) {
+  const void* const raw =
+      Reflection::FindRawPointerInto(type, object, {gone.payload, gone.size - kHeaderSize});
+  if (raw != nullptr) return raw;
+  return Reflection::FindRawPointerInto(type, object, {TagOf(gone.header) | gone.payload, 1});
+}
+
 std::string NameMember(const TypeInfo& type, std::byte* object, const std::byte* word) {
   std::string name = "the word at offset " + std::to_string(word - object);
   Reflection::ForEachSubobject(type, object, [&](const TypeInfo& part, const std::byte* address) {
@@ -171,15 +179,15 @@ void CheckNoneNames(const BlockInfo& gone, const BlockInfo& block) {
   const Elements elements = ElementsIn(block);
   for (std::size_t index = 0; index < elements.count; ++index) {
     std::byte* const element = elements.first + index * type.size;
-    const void* const word = Reflection::FindRawPointerInto(
-        type, element, {gone.payload, gone.size - kHeaderSize}, {0, 0});
+    const void* const word = FindWordThatNames(gone, type, element);
     if (word == nullptr) continue;
+    const bool could_move = !gone.large && (gone.is_array || gone.type->GetMoveRule().Moves());
     FailTypeCheck(std::string(type.name) + " keeps, in " +
                   NameMember(type, element, static_cast<const std::byte*>(word)) +
                   ", the old address of a " + std::string(gone.type->name) +
-                  " that has moved or died. Hold it by a reflected ObjectPtr, or by Bind in place "
-                  "of a captured `this`; "
-                  "or mark that class MEMORY_IMMOVABLE and keep it alive.");
+                  (could_move ? " that has moved or died." : " that has died.") +
+                  " Hold it by a reflected ObjectPtr, or by Bind in place of a captured `this`" +
+                  (could_move ? "; or remove MEMORY_MOVABLE and keep it alive." : "."));
   }
 }
 

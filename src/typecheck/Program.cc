@@ -55,7 +55,8 @@ class Run {
   // A tuned heap numbers its objects from one.
   std::string Name(const void* object) {
     const BlockInfo block = inspector_.Describe(reinterpret_cast<Word>(object));
-    return std::string(block.type->name) + " #" + std::to_string(IdentityOf(block.payload));
+    return std::string(block.type->name) + " #" +
+           std::to_string(IdentityOf(PointerTo(object).bits));
   }
 
   // Each reachable object as each listed type that it is or derives from.

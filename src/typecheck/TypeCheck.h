@@ -49,7 +49,7 @@ struct TestedType {
   bool (*holds)(void* object);  // Null if there is no invariant.
 };
 
-// Through a pointer, so that the object passes the barrier as it would in a program.
+// Through a pointer, so that the object passes the access barrier as it would in a program.
 template <class T>
 T& Reach(void* object) {
   return *PtrFromThis(static_cast<T*>(object));

@@ -26,6 +26,7 @@ using Memory::ObjectPtr;
 struct Item {
   std::string name = "sword";
   MEMORY_REFLECT(Item, name);
+  MEMORY_MOVABLE(Item);
 };
 
 struct Entity {
@@ -121,6 +122,19 @@ struct Timer {
   int fired = 0;
   Memory::Function<void()> fire;
   MEMORY_REFLECT(Timer, fired, fire);
+  MEMORY_MOVABLE(Timer);
+};
+
+// It stays put, so its address may be kept for as long as it lives.
+struct Alarm {
+  Alarm() : fire([this] { return this; }) {}
+  Memory::Function<const Alarm*()> fire;
+  MEMORY_REFLECT(Alarm, fire);
+};
+
+struct Follower {
+  const Alarm* leader = nullptr;
+  MEMORY_REFLECT(Follower, leader);
 };
 
 // It stays put, but what it captures does not.
@@ -138,7 +152,8 @@ struct Holder {
 
 struct Counter final : Memory::Reflection::Tracer {
   void Take(std::span<Memory::Reflection::Slot* const> slots) override {
-    links += std::ranges::count_if(slots, [](const auto* slot) { return slot->bits != 0; });
+    links += std::ranges::count_if(
+        slots, [](const auto* slot) { return Memory::Detail::HasTarget(slot->bits); });
   }
   std::ptrdiff_t links = 0;
 };
@@ -184,6 +199,18 @@ template <>
 struct Memory::Testing<Registered> {
   // A template, which has no address.
   static bool Holds(const auto& self) { return Registered::all.contains(&self); }
+};
+
+template <>
+struct Memory::Testing<Game::Alarm> {
+  static bool Holds(const Game::Alarm& alarm) { return alarm.fire() == &alarm; }
+};
+
+template <>
+struct Memory::Testing<Game::Follower> {
+  static void Mutate(Game::Follower& self, Choices& choices) {
+    self.leader = choices.Pick<Game::Alarm>().Get();
+  }
 };
 
 template <>
@@ -264,6 +291,13 @@ TEST(TypeCheck, FindsAMovableClassWhoseAddressIsKept) {
 TEST(TypeCheck, FindsACapturedThisWithoutCallingIt) {
   EXPECT_THAT(Finding<Timer>(),
               AllOf(HasSubstr("lambda"), HasSubstr("the old address of a Game::Timer")));
+}
+
+TEST(TypeCheck, TheAddressOfAClassThatStaysPutIsGoodUntilItDies) {
+  const Memory::TypeCheckResult result = Memory::CheckTypes<Item, Game::Alarm>();
+  EXPECT_TRUE(result) << result.message;
+  EXPECT_THAT((Finding<Game::Alarm, Game::Follower>()),
+              HasSubstr("keeps, in leader, the old address of a Game::Alarm that has died."));
 }
 
 TEST(TypeCheck, FindsAnAddressInAStandardFunctionByTheInvariant) {

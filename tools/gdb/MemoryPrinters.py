@@ -12,10 +12,17 @@ import gdb.printing
 WORD = 8
 OFFSET_SHIFT = 48
 ADDRESS_MASK = (1 << OFFSET_SHIFT) - 1
-TOP_BIT = 1 << 63  # Of a dead pointer, and of a marker.
-FAR_OFFSET = 0x7FFF  # Only in a large object, which never moves.
-MARKER_ADDRESS_MASK = (1 << 44) - 1
-EXPIRED = 1 << 18
+TOP_BIT = 1 << 63  # Of a dead pointer, and of a stub.
+TAG_SHIFT = 55
+OBJECT_BIT = 1 << 54
+FAR_OFFSET = 0x7F  # Offsets are in words. This one stands for any that is too large to store.
+SIGNATURE_SHIFT = 57
+SIGNATURE = 0x4D
+STUB_SIZE_SHIFT = 46
+STUB_TAG_SHIFT = 38  # The signed distance to the new block is below it.
+CHUNK = 1 << 16
+LARGEST_MOVABLE_BLOCK = CHUNK // 4
+EXPIRED = 1 << 16
 ARRAY_PREFIX = 2 * WORD
 
 POINTER = r"^Memory::(Object|Root|Pinned|Weak)Ptr<.*>$"
@@ -25,13 +32,48 @@ def read_word(address):
     return int.from_bytes(gdb.selected_inferior().read_memory(address, WORD).tobytes(), "little")
 
 
+class StaleError(Exception):
+    """The pointer's target has been freed."""
+
+
+UNREADABLE = (gdb.MemoryError, StaleError)
+
+
+def is_stub(header):
+    return header >> SIGNATURE_SHIFT == SIGNATURE
+
+
+def stub_distance(stub):
+    span = 1 << STUB_TAG_SHIFT
+    return ((stub + span // 2) % span - span // 2) * WORD
+
+
+def stub_size(stub):
+    return ((stub >> STUB_SIZE_SHIFT & 0x7FF) + 1) * WORD
+
+
+def tag_of(word):
+    """Of a pointer or a header."""
+    return word >> (STUB_TAG_SHIFT if is_stub(word) else TAG_SHIFT) & 0xFF
+
+
+def find_stub_around(address):
+    """The block of the stub that covers `address`, or None. A stub lies within one chunk."""
+    lowest = max((address - 1) // CHUNK * CHUNK, address - LARGEST_MOVABLE_BLOCK)
+    for block in range((address - 1) // WORD * WORD, lowest - 1, -WORD):
+        header = read_word(block)
+        if is_stub(header) and address <= block + stub_size(header):
+            return block
+    return None
+
+
 def without_reference(value):
     is_reference = value.type.strip_typedefs().code in (gdb.TYPE_CODE_REF, gdb.TYPE_CODE_RVALUE_REF)
     return value.referenced_value() if is_reference else value
 
 
 class Target:
-    """What a pointer names, past any markers."""
+    """What a pointer names, past any stubs."""
 
     def __init__(self, pointer):
         self.type = pointer.type.strip_typedefs().template_argument(0).strip_typedefs()
@@ -49,16 +91,24 @@ class Target:
 
     def _follow(self, bits, is_weak):
         self.address, self.note = bits & ADDRESS_MASK, ""
-        offset = bits >> OFFSET_SHIFT
+        offset = bits >> OFFSET_SHIFT & FAR_OFFSET
         if offset == FAR_OFFSET:
-            return
+            block = find_stub_around(self.address)
+            if block is None:
+                return
+        else:
+            block = -(-self.address // WORD) * WORD - offset * WORD - WORD
         seen = set()
-        header = read_word(self.address - offset - WORD)
-        while header & TOP_BIT and self.address not in seen:
-            seen.add(self.address)
-            self.address = (header & MARKER_ADDRESS_MASK) * WORD + WORD + offset
+        header = read_word(block)
+        is_current = tag_of(header) == tag_of(bits)
+        while is_current and is_stub(header) and block not in seen:
+            seen.add(block)
+            self.address += stub_distance(header)
             self.note = " (moved)"
-            header = read_word(self.address - offset - WORD)
+            block += stub_distance(header)
+            header = read_word(block)
+        if not is_current or header & TOP_BIT or not header & OBJECT_BIT:
+            raise StaleError("the pointer is stale")
         if is_weak and header & EXPIRED:
             self.address, self.note = 0, "null (expired)"
 
@@ -92,7 +142,7 @@ class PointerPrinter:
     def to_string(self):
         try:
             target = Target(self._pointer)
-        except gdb.MemoryError:
+        except UNREADABLE:
             return self._name + " (uninitialised or stale)"
         if not target.address:
             return "%s %s" % (self._name, target.note)
@@ -102,7 +152,7 @@ class PointerPrinter:
     def children(self):
         try:
             target = Target(self._pointer)
-        except gdb.MemoryError:
+        except UNREADABLE:
             return []
         if target.is_array():
             return target.elements()
@@ -117,13 +167,13 @@ class VectorPrinter:
         try:
             target = Target(self._storage)
             return "Vector of length %d, capacity %d" % (target.size(), target.capacity())
-        except gdb.MemoryError:
+        except UNREADABLE:
             return "Vector (uninitialised or stale)"
 
     def children(self):
         try:
             return Target(self._storage).elements()
-        except gdb.MemoryError:
+        except UNREADABLE:
             return []
 
     def display_hint(self):

@@ -19,6 +19,9 @@ cases=(
   '*$get(hero)' '{*hp = 100, rival = ObjectPtr<Knight> (moved) = {get() = 0x*}, *}'
   borrowed '*RootPtr<Knight> (moved) = {get() = 0x*}'
   '*(Memory::Vector<int>*) &garbage' 'Vector (uninitialised or stale)'
+  far 'RootPtr<Armed> (moved) = {get() = 0x*}'
+  '$get(far) == real_far' true
+  stale 'ObjectPtr<int> (uninitialised or stale)'
   pinned 'PinnedPtr<int> = {get() = 0x*}'
   '*$get(pinned)' 5
   '$get(watched)->hp' 80

@@ -22,6 +22,17 @@ struct Armed {
 
 struct alignas(32) Wide {
   int number = 9;
+  MEMORY_MOVABLE(Wide);
+};
+
+struct Bulk {
+  char bytes[3000];
+};
+
+// Its second base is too far in for a pointer to hold the offset.
+struct Giant : Bulk, Armed {
+  MEMORY_REFLECT_DERIVED(Giant, (Bulk, Armed));
+  MEMORY_MOVABLE(Giant);
 };
 
 struct Knight : Named, Armed {
@@ -43,6 +54,9 @@ Memory::WeakPtr<Knight> watched;
 Memory::WeakPtr<Knight> dead;
 Memory::WeakPtr<int> expired;
 const Memory::RootPtr<Knight>& borrowed = hero;
+Memory::RootPtr<Armed> far;
+const Armed* real_far = nullptr;
+ObjectPtr<int> stale;
 long garbage[2] = {64, 64};
 const Knight* real_rival = nullptr;
 
@@ -62,9 +76,12 @@ int main() {
   pinned = MakePtr<int>(5);
   expired = pinned;
   Memory::Expire(expired);
-  // Steps leave markers, and every pointer still names one.
+  far = MakePtr<Giant>();
+  stale = MakePtr<int>(6);
+  // Steps leave stubs, and every pointer still names one.
   inspector.StartCycle(Memory::MovePolicy::kAll);
   while (inspector.GetPhase() != Memory::Phase::kIdle) inspector.StepWork(100);
   real_rival = Memory::Inspector::Peek(watched);
+  real_far = Memory::Inspector::Peek(far);
   std::raise(SIGTRAP);
 }

@@ -16,12 +16,14 @@ struct Item {
   std::string name;
   int gold = 0;
   MEMORY_REFLECT(Item, name, gold);
+  MEMORY_MOVABLE(Item);
 };
 
 struct Waypoint {
   Physics::Point position;
   Memory::ObjectPtr<Waypoint> next;
   MEMORY_REFLECT(Waypoint, position, next);
+  MEMORY_MOVABLE(Waypoint);
 };
 
 // A guild and its members point at each other, as an entity and its components do.
@@ -29,6 +31,7 @@ struct Guild {
   Memory::ObjectPtr<Entity> leader;
   std::set<Memory::ObjectPtr<Entity>> members;  // Keys keep their order when objects move.
   MEMORY_REFLECT(Guild, leader, members);
+  MEMORY_MOVABLE(Guild);
 };
 
 struct Component {
@@ -95,4 +98,5 @@ struct Entity {
   Memory::ObjectPtr<Guild> guild;
   Memory::Vector<Memory::ObjectPtr<Component>> components;
   MEMORY_REFLECT(Entity, despawned, guild, components);
+  MEMORY_MOVABLE(Entity);
 };

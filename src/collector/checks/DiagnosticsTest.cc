@@ -12,15 +12,18 @@
 // In the global namespace, so that the messages name them alike on every compiler.
 struct Sword {
   int damage = 1;
+  MEMORY_MOVABLE(Sword);
 };
 struct Forgetful {
   Memory::ObjectPtr<Sword> listed;
   Memory::ObjectPtr<Sword> forgotten;
   MEMORY_REFLECT(Forgetful, listed);
+  MEMORY_MOVABLE(Forgetful);
 };
 struct SelfPointing {
   int value = 0;
   int* at = &value;
+  MEMORY_MOVABLE(SelfPointing);
 };
 struct Clingy {
   Memory::RootPtr<Clingy> root;
@@ -127,8 +130,7 @@ TEST_F(DiagnosticsTest, APointerKeptOutOfSight) {
   CollectExactly();
   const auto message = Says(
       "an ObjectPtr<Sword> was kept where the collector could not see it at a safe point. Keep it "
-      "in a RootPtr, or in a member that MEMORY_REFLECT lists; hold the owner of a borrowed "
-      "container in a local, with KeepAlive.");
+      "in a RootPtr, in a local, or in a member that MEMORY_REFLECT lists.");
   EXPECT_DEATH(++unmanaged[0]->damage, message);
   EXPECT_DEATH(callback(), message);
   EXPECT_DEATH((void)RootPtr(unmanaged[0]), message);
@@ -145,32 +147,29 @@ TEST_F(DiagnosticsTest, AStrayCopiedBackIntoAMember) {
                     "MEMORY_REFLECT lists."));
 }
 
-TEST_F(DiagnosticsTest, ARawPointerKeptOutOfSight) {
-  const RootPtr holder = MakePtr<Forgetful>(MakePtr<Sword>(), nullptr);
-  Forgetful* const raw = holder.Get();
-  inspector.StartCycle(MovePolicy::kNone);
-  EXPECT_DEATH(++raw->listed->damage,
-               Says("an ObjectPtr<Sword> in Forgetful was reached by a raw pointer that the "
-                    "collector could not see. Hold the object with a PinnedPtr, and step through "
-                    "an array only by [], iterators or data()."));
-}
-
 TEST_F(DiagnosticsTest, AStaleSelfPointer) {
   const RootPtr object = MakePtr<SelfPointing>();
   EXPECT_DEATH(CollectExactly(),
                Says("SelfPointing has moved, and its pointer at offset 8 still points into its old "
-                    "block. Mark the class MEMORY_IMMOVABLE, or update the pointer in a move "
-                    "constructor. If the word is only uninitialised, zero it."));
+                    "block. Remove MEMORY_MOVABLE from the class or its owner. "
+                    "If the word is only uninitialised, zero it."));
 }
 
-TEST_F(DiagnosticsTest, ARootThatKeepsItsOwnHolderAlive) {
+TEST_F(DiagnosticsTest, ARootThatKeepsItsOwnHolderAliveGetsOneWarning) {
   RootPtr clingy = MakePtr<Clingy>();
   clingy->root = MakePtr<Clingy>(clingy);
+  testing::internal::CaptureStderr();
   CollectExactly();
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
   clingy.Reset();
-  EXPECT_DEATH(CollectExactly(),
-               Says("Clingy holds a RootPtr<Clingy> that keeps it alive, so it can never be "
-                    "collected. Use an ObjectPtr member, and list it in MEMORY_REFLECT."));
+  testing::internal::CaptureStderr();
+  CollectExactly();
+  CollectExactly();
+  EXPECT_EQ(testing::internal::GetCapturedStderr(),
+            "Memory: Clingy holds a RootPtr<Clingy> that keeps it alive, so it cannot be collected "
+            "until that is reset. If that is not meant, use an ObjectPtr member, and list it in "
+            "MEMORY_REFLECT.\n");
+  EXPECT_EQ(LiveObjects(), 2);
 }
 
 TEST_F(DiagnosticsTest, ALambdaThatCapturesAnObjectPtr) {
@@ -182,16 +181,6 @@ TEST_F(DiagnosticsTest, ALambdaThatCapturesAnObjectPtr) {
                  Says("a lambda captured an ObjectPtr<Sword>, which the collector could not see. "
                       "Pass it to the lambda with Bind."));
   });
-}
-
-TEST_F(DiagnosticsTest, ALambdaThatCapturesAnAddress) {
-  const RootPtr sword = MakePtr<Sword>();
-  const RootPtr callback = MakePtr<Function<int()>>([raw = sword.Get()] { return raw->damage; });
-  const auto message = Says(
-      "a Function captured a raw pointer, such as `this`, to a managed object that has since moved "
-      "or died. Use Bind with an ObjectPtr, such as PtrFromThis(this).");
-  EXPECT_DEATH((CollectExactly(), (*callback)()), message);
-  EXPECT_DEATH((StepWholeCycle(), (*callback)()), message);
 }
 
 TEST_F(DiagnosticsTest, APointerBetweenHeapsOrAfterItsHeap) {

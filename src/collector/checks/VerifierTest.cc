@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdlib>
 #include <string>
+#include <vector>
 
 #include "collector/control/Collector.h"
 #include "memory/testing/HeapTest.h"
@@ -14,6 +15,13 @@ using Detail::Word;
 using Internal::Accessor;
 using Internal::Arena;
 using Internal::Marks;
+
+constexpr Word kOneTagBit = Word{0x80} << Detail::kTagShift;
+
+struct Bag {
+  std::vector<ObjectPtr<Link>> links;
+  MEMORY_REFLECT(Bag, links);
+};
 
 class VerifierTest : public HeapTest {
  protected:
@@ -27,21 +35,25 @@ class VerifierTest : public HeapTest {
     EXPECT_FALSE(result.ok);
     EXPECT_THAT(result.message, testing::StartsWith(fault + " (at 0x"));
   }
-  static void ExpectFlippedMarkCaught(Internal::Address at, const std::string& fault) {
-    Word& word = Marks::WordOf(at);
-    ExpectCaught(word, word ^ Marks::BitOf(at), fault);
+
+  template <class Bits>
+  static void ExpectFlipCaught(Internal::Address at, const std::string& fault) {
+    ExpectCaught(Bits::WordOf(at), Bits::WordOf(at) ^ Bits::BitOf(at), fault);
+  }
+  static Internal::Heap& Heap() {
+    return static_cast<Internal::Collector&>(GetCollector()).GetHeap();
   }
 
   template <class Pointer>
   static Word& CellOf(const Pointer& pointer) {
     return reinterpret_cast<Word&>(Detail::PointerAccess::StorageOf(pointer).GetCell()->bits);
   }
-  static Word& HeaderAt(std::uintptr_t payload) { return *reinterpret_cast<Word*>(payload - 8); }
+  static Word& HeaderAt(Word bits) { return *Detail::AddressIn<Word>(bits - 8); }
   Word& Header() { return HeaderAt(PlaceOf(root_)); }
   Word& Member() {
     return Detail::PointerAccess::StorageOf(Inspector::Peek(root_)->next).slot.bits;
   }
-  Internal::Pool& Pool() { return Arena::PoolOf(PlaceOf(root_)); }
+  Internal::Pool& Pool() { return Arena::ChunkOf(PlaceOf(root_)); }
   Internal::Address Block() { return PlaceOf(root_) - 8; }
 
   RootPtr<Link> root_ = MakePtr<Link>(1, MakePtr<Link>(2));
@@ -53,7 +65,12 @@ TEST_F(VerifierTest, CatchesBrokenHeaders) {
   ExpectCaught(Header(), Header() | Detail::kStubBit, "a header is of no known kind");
   ExpectCaught(Header(), Accessor::Gap(0).Bits(), "a block overruns its pool");
   ExpectCaught(Header(), Header() | Accessor::kFailed, "a pool's counts differ from its blocks");
-  ExpectCaught(Header(), Header() ^ Accessor::kColour, "a dead object outlived the sweep");
+  for (const Word dying : {Header() & ~Detail::kTagMask, Header() | Accessor::kRewritten}) {
+    ExpectCaught(Header(), dying, "a living object has the header of a dying one");
+  }
+  ExpectCaught(Header(), Header() ^ kOneTagBit, "a new object has an old tag");
+  ExpectCaught(Header(), Header() | Detail::kUntouchedBit,
+               "an object that is no holder has a holder's bits");
 
   const RootPtr array = MakeArray<int>(4);
   ExpectCaught(Detail::AddressIn<Detail::ArrayPrefix>(Inspector::Word(array))->size, 5,
@@ -72,14 +89,15 @@ TEST_F(VerifierTest, CatchesBrokenHeaders) {
 TEST_F(VerifierTest, CatchesBrokenPools) {
   inspector.Collect(false, MovePolicy::kNone);
   ExpectCaught(Pool().kind, Internal::PoolKind::kEmpty, "a listed pool is not in use");
-  ExpectCaught(Pool().space, Internal::Space::kFixed, "an object is in the wrong kind of pool");
+  ExpectCaught(Pool().space, {Internal::Mobility::kFixed, Internal::Upkeep::kNone},
+               "an object is in the wrong kind of pool");
   ExpectCaught(Pool().first_gap, 8, "a pool's list of gaps leads to something else");
-  ExpectCaught(Pool().backlogged, true, "marking skipped a pool");
-  ExpectCaught(Internal::Deferred::WordOf(Block()), Internal::Deferred::BitOf(Block()),
-               "a deferred bit is on no marked object");
-  ExpectFlippedMarkCaught(Block() + 8, "a mark bit is on no block");
-  ExpectFlippedMarkCaught(Block(), "a mark bit outlived the sweep");
-  const Internal::Census& census = Internal::Collector::Self().Pools().GetCensus();
+  ExpectCaught(Pool().backlogged, true, "a backlog skipped a pool");
+  ExpectFlipCaught<Internal::Deferred>(Block() + 8, "a deferred bit is on no waiting object");
+  ExpectCaught(Pool().is_source, true, "a pool is still a source");
+  ExpectFlipCaught<Marks>(Block() + 8, "a mark bit is on no block");
+  ExpectFlipCaught<Marks>(Block(), "a mark bit outlived the sweep");
+  const Internal::Census& census = Heap().pools.GetCensus();
   ExpectCaught(const_cast<std::size_t&>(census.bytes), 1,
                "the heap's counts differ from its pools'");
 }
@@ -89,16 +107,17 @@ TEST_F(VerifierTest, CatchesBrokenPointers) {
   ExpectCaught(Member(), 0x1000, "a pointer names free memory");
   ExpectCaught(Member(), Member() + 8, "a pointer's offset misses its header");
   ExpectCaught(CellOf(root_), Member() + 4096, "a pointer names free memory");
-  const PinnedPtr pin = root_;
-  ExpectCaught(Header(), Header() & ~Accessor::kPinned, "a pin is not recorded");
+  ExpectCaught(Member(), Member() ^ kOneTagBit, "a pointer's tag is not its target's");
 }
 
-TEST_F(VerifierTest, CatchesBrokenMarkers) {
+TEST_F(VerifierTest, CatchesBrokenStubs) {
   StepWholeCycle();
   const Word stale = Member();
-  const std::size_t size = inspector.Describe(stale).size;
-  for (const Internal::Address nowhere : {stale - 8, Block() + 8, Block() + 4096}) {
-    ExpectCaught(HeaderAt(stale), Accessor::Stub(nowhere, size).Bits(),
+  const std::size_t size = inspector.Describe(Detail::AddressOf(stale)).size;
+  for (const Internal::Address nowhere :
+       {Detail::AddressOf(stale) - 8, Block() + 8, Block() + 4096}) {
+    const auto distance = static_cast<std::ptrdiff_t>(nowhere - (Detail::AddressOf(stale) - 8));
+    ExpectCaught(HeaderAt(stale), Accessor::Stub(distance, size, Detail::TagOf(stale)).Bits(),
                  "a stub leads to no object");
   }
   const PinnedPtr pin = root_->next;
@@ -110,26 +129,52 @@ TEST_F(VerifierTest, CatchesBrokenMarkingInMidCycle) {
   const Word stale = Member();
   const Word garbage = Inspector::Word(MakePtr<Link>());
   StepUntil(Phase::kMark);
-  (void)root_.Get();
-  ExpectCaught(Member(), garbage, "a scanned object points to an unmarked one");
-  ExpectCaught(Member(), stale, "a scanned object points to a stub that is to be freed");
-  ExpectFlippedMarkCaught(Block(), "a scanned object is not marked");
+  ExpectFlipCaught<Marks>(Block(), "a grey object is not marked");
+  inspector.StepWork(1);  // Traces the root's target.
+  ASSERT_EQ(inspector.GetPhase(), Phase::kMark);
+  ExpectCaught(Member(), garbage, "a black object points to a white one");
+  ExpectCaught(Member(), stale, "a black object points to a white one");
+  ExpectFlipCaught<Marks>(PlaceOf(MakePtr<Link>()) - 8, "a new object is marked");
   StepUntil(Phase::kWeak);
   ExpectCaught(Member(), garbage, "a strong pointer names a dead object");
-  ExpectFlippedMarkCaught(garbage - 8, "a marked object was never scanned");
 }
 
 TEST_F(VerifierTest, CatchesBrokenGenerations) {
-  ExpectCaught(Header(), Header() & ~Detail::kOpenBits, "a new object is not open");
   inspector.Collect(false, MovePolicy::kNone);
-  const Word open_bit = Detail::OpenBit();
-  ExpectCaught(Header(), Header() | open_bit, "an old object is open but not in the log");
-  ExpectCaught(Header(), Header() | Detail::kOpenBits, "an object with pointers can never close");
-  Word& tenure = Internal::Tenure::WordOf(Block());
-  ExpectCaught(tenure, tenure ^ Marks::BitOf(Block()), "a survivor is not old");
-  ExpectCaught(tenure, tenure ^ Marks::BitOf(Block() + 8), "a tenure bit is on no block");
-  ExpectCaught(Member(), Inspector::Word(MakePtr<Link>()), "a closed object points to a young one");
+  ExpectFlipCaught<Internal::Tenure>(Block(), "a survivor is not old");
+  ExpectFlipCaught<Internal::Tenure>(Block() + 8, "a tenure bit is on no block");
+  ExpectFlipCaught<Internal::Remembered>(Block(), "a remembered bit is on no young block");
+  ExpectCaught(Pool().swept_in, 0, "a dead object outlived the sweep");
 }
+
+TEST_F(VerifierTest, CatchesBrokenCards) {
+  inspector.Collect(false, MovePolicy::kNone);
+  std::uint8_t& card = Arena::CardOf(reinterpret_cast<Internal::Address>(&Member()));
+  ExpectCaught(card, Heap().epoch.PreviousCardBit(), "a card outlived its cycle");
+  ExpectCaught(card, Heap().epoch.CardBit(), "a dirty card is not in its chunk's summary");
+  root_->next = MakePtr<Link>();
+  ExpectCaught(card, 0, "the write barrier missed a pointer to a new object");
+}
+
+TEST_F(VerifierTest, CatchesBrokenHolders) {
+  const RootPtr bag = MakePtr<Bag>();
+  bag->links.push_back(MakePtr<Link>());
+  const Internal::Address target = PlaceOf(bag->links[0]) - 8;
+  Word& header = HeaderAt(PlaceOf(bag));
+  ExpectCaught(header, header & ~Detail::kUnloggedBit, "a holder is still in the log");
+  ExpectFlipCaught<Internal::Remembered>(target,
+                                         "the write barrier missed a pointer to a new object");
+  inspector.StartYoungCycle();
+  ExpectFlipCaught<Internal::Remembered>(target, "a container's young target is not remembered");
+}
+
+#if MEMORY_CHECKED
+TEST_F(VerifierTest, AnInternalAssertionNamesItsFunctionAndItsReason) {
+  EXPECT_DEATH(Heap().epoch.EndMarking(),
+               "Memory: an internal assertion failed in EndMarking: no cycle is marking\\.");
+  EXPECT_DEATH(Heap().pools.Flush(), "the heap's lock is not held, and the world is not stopped");
+}
+#endif
 
 void CollectABrokenHeap(const Options& options) {
   const ScopedHeap heap(options);

@@ -1,5 +1,7 @@
 // Public operations on objects in rare states: failed, dying, moving, or in an outer heap.
 
+#include <gmock/gmock.h>
+
 #include <array>
 #include <cstdlib>
 #include <new>
@@ -153,6 +155,7 @@ TEST_F(CornersTest, ALongChainOfRootsInsideDeadObjectsIsNoLeak) {
 struct Crossing {
   std::array<ObjectPtr<Crossing>, 4> ways;
   MEMORY_REFLECT(Crossing, ways);
+  MEMORY_MOVABLE(Crossing);
 };
 
 // So many objects wait at once that they are scanned a pool at a time.
@@ -179,8 +182,10 @@ TEST_F(CornersTest, AWideGraphIsMarkedWholeByEachKindOfCycle) {
 TEST_F(CornersTest, ARootLeakIsFoundThroughMembers) {
   const ObjectPtr holder = MakePtr<Rooting>();
   holder->root = MakePtr<Rooting>(nullptr, holder);
-  EXPECT_DEATH(CollectExactly(), "Rooting> that keeps it alive");
-  holder->root.Reset();
+  testing::internal::CaptureStderr();
+  CollectExactly();
+  EXPECT_THAT(testing::internal::GetCapturedStderr(),
+              testing::HasSubstr("Rooting> that keeps it alive"));
 }
 
 TEST_F(CornersTest, AStrayStoredInAMemberIsNamedWhenItIsUsed) {

@@ -1,5 +1,6 @@
 #include <set>
 #include <stdexcept>
+#include <string>
 #include <thread>
 #include <vector>
 
@@ -60,10 +61,10 @@ TEST_F(LifetimeTest, ADestructorCannotResurrect) {
   Churn([&] { EXPECT_TRUE(!saved && saved == weak && LiveObjects() == 0); });
 }
 
-TEST_F(LifetimeTest, DyingKeysStillWorkAndADyingVectorReadsEmpty) {
+TEST_F(LifetimeTest, DyingKeysStillWorkAndADyingVectorKeepsItsElements) {
   struct Roster {
     ~Roster() {
-      EXPECT_TRUE(numbers.empty());
+      EXPECT_EQ(numbers, Vector<int>{1});
       for (const ObjectPtr<Leaf>& key : std::vector(keys.rbegin(), keys.rend())) {
         *erased += keys.erase(key);
       }
@@ -106,22 +107,24 @@ TEST_F(LifetimeTest, ACollectionInAConstructorWaitsForTheNextSafePoint) {
   EXPECT_EQ(built->first->value + built->second->value, 3);
 }
 
-TEST_F(LifetimeTest, AMoveConstructorMayAllocateAndReadWhatHasMoved) {
-  struct Mover {
-    Mover() = default;
-    Mover(Mover&& other) noexcept : log(MakePtr<Link>(other.log->value + 1, other.log)) {
-      Collect();
-    }
-    ObjectPtr<Link> log = MakePtr<Link>(0);
-    MEMORY_REFLECT(Mover, log);
+TEST_F(LifetimeTest, AMoveRunsNoConstructorOrDestructorOfItsClass) {
+  struct Seat {
+    explicit Seat(int* calls) : calls(calls) {}
+    Seat(Seat&& other) noexcept : calls(other.calls) { ++*calls; }
+    ~Seat() { ++*calls; }
+    int* calls;
+    std::string name = "short";
+    MEMORY_REFLECT(Seat, calls, name);
+    MEMORY_MOVABLE(Seat);
   };
-  const RootPtr mover = MakePtr<Mover>();
-  Churn([&] {
-    int expected = mover->log->value;
-    for (ObjectPtr link = mover->log; link; link = link->next) ASSERT_EQ(link->value, expected--);
-    EXPECT_EQ(expected, -1);
-  });
-  EXPECT_EQ(mover->log->value, GetStats().collections);
+  int calls = 0;
+  RootPtr seat = MakePtr<Seat>(&calls);
+  Churn([&] { EXPECT_EQ(seat->name, "short"); });
+  EXPECT_EQ(GetStats().moved_objects, 5);
+  EXPECT_EQ(calls, 0);
+  seat.Reset();
+  CollectExactly();
+  EXPECT_EQ(calls, 1);
 }
 
 TEST_F(LifetimeTest, AThrowingConstructorLeaksNothingAndIsNeverDestroyed) {

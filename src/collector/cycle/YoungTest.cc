@@ -7,14 +7,7 @@
 namespace Memory::Testing {
 namespace {
 
-class YoungTest : public HeapTest {
- protected:
-  void YoungCycle() {
-    inspector.StartYoungCycle();
-    EXPECT_TRUE(inspector.IsYoungCycle());
-    StepWholeCycle();
-  }
-};
+using YoungTest = HeapTest;
 
 struct Bag {
   std::vector<ObjectPtr<Leaf>> leaves;
@@ -72,7 +65,7 @@ TEST_F(YoungTest, WorkDoesNotGrowWithWhatIsOld) {
   EXPECT_EQ(table[kOld / 2]->value + table[kOld / 3]->next->value, 3);
 }
 
-TEST_F(YoungTest, VectorsBulkOperationsOpenWhatTheyShift) {
+TEST_F(YoungTest, VectorsBulkOperationsRecordWhatTheyShift) {
   struct Holder {
     Vector<ObjectPtr<Leaf>> leaves;
     MEMORY_REFLECT(Holder, leaves);
@@ -93,19 +86,19 @@ TEST_F(YoungTest, VectorsBulkOperationsOpenWhatTheyShift) {
             7);
 }
 
-TEST_F(YoungTest, AFullCycleRunsWhenTheOpenLogRanOutOfMemory) {
-  std::vector<RootPtr<Link>> old(1000);
-  for (RootPtr<Link>& link : old) link = MakePtr<Link>();
+TEST_F(YoungTest, TheWriteBarrierNeedsNoMemory) {
+  const RootPtr old = MakePtr<Link>();
+  const RootPtr bag = MakePtr<Bag>();
   CollectExactly();
-  const ObjectPtr leaf = MakePtr<Link>(9);
+  const ObjectPtr link = MakePtr<Link>(9);
+  const ObjectPtr leaf = MakePtr<Leaf>(4);
   inspector.FailAllocation(1, true);
-  for (const RootPtr<Link>& link : old) link->value = 1;
-  old[500]->next = leaf;
-  inspector.StartYoungCycle();
-  inspector.FailAllocation(0, false);
-  EXPECT_FALSE(inspector.IsYoungCycle());
-  StepWholeCycle();
-  EXPECT_EQ(old[500]->next->value, 9);
+  old->next = link;
+  bag->leaves.push_back(leaf);
+  EXPECT_EQ(inspector.FailedAllocations(), 0);
+  YoungCycle();
+  EXPECT_EQ(LiveObjects(), 4);
+  EXPECT_EQ(old->next->value + bag->leaves[0]->value, 13);
 }
 
 TEST(YoungPacingTest, ChurnBesideMuchOldDataRunsOnlyYoungCycles) {
@@ -153,17 +146,6 @@ TEST(YoungPacingTest, MemoryThatIsGainedAndLostInOldAgeMakesFullCyclesDue) {
   for (std::size_t frame = 64; frame < 600; ++frame) play(frame);
   EXPECT_LT(LiveObjects(), 100);
 }
-
-#if MEMORY_CHECKED
-TEST_F(YoungTest, AWriteThroughAHiddenRawPointerIsNamed) {
-  const RootPtr link = MakePtr<Link>();
-  Link* hidden = link.Get();
-  YoungCycle();
-  hidden->next = MakePtr<Link>();
-  EXPECT_DEATH((void)link->next, "an ObjectPtr in .*Link was written through a raw pointer");
-  hidden->next = nullptr;
-}
-#endif
 
 }  // namespace
 }  // namespace Memory::Testing

@@ -17,6 +17,7 @@ struct Parcel {
   ObjectPtr<Parcel> next = nullptr;
   char bytes[1000] = {};
   MEMORY_REFLECT(Parcel, next, bytes);
+  MEMORY_MOVABLE(Parcel);
 };
 
 RootPtr<Parcel> MakeChain(std::size_t length, std::size_t garbage_between = 0) {

@@ -9,7 +9,9 @@
 #include "memory/testing/HeapTest.h"
 
 // In the global namespace, so that paths name them alike on every compiler.
-struct Gem {};
+struct Gem {
+  MEMORY_MOVABLE(Gem);
+};
 struct Pouch {
   std::vector<Memory::ObjectPtr<Gem>> gems;
   MEMORY_REFLECT(Pouch, gems);
@@ -18,9 +20,11 @@ struct Walker {
   Memory::ObjectPtr<Walker> leader;
   Pouch pouch{};
   MEMORY_REFLECT(Walker, leader, pouch);
+  MEMORY_MOVABLE(Walker);
 };
 struct Thief : Walker {
   MEMORY_REFLECT_DERIVED(Thief, (Walker));
+  MEMORY_MOVABLE(Thief);
 };
 
 namespace Memory::Testing {

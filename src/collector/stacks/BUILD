@@ -32,3 +32,20 @@ variant_test(
     flavour = "release",
     mode = "opt",
 )
+
+# Manual, since SafeStack needs clang and no other sanitizer.
+memory_test(
+    name = "safe_stack_test",
+    srcs = ["SafeStackTest.cc"],
+    copts = ["-fsanitize=safe-stack"],
+    linkopts = ["-fsanitize=safe-stack"],
+    tags = ["manual"],
+    deps = ["//src/memory:testing"],
+)
+
+variant_test(
+    name = "safe_stack_test_release",
+    binary = "safe_stack_test",
+    flavour = "release",
+    mode = "opt",
+)

@@ -18,11 +18,13 @@ struct Numbers {
     return values[3] += 1;
   }
   int values[4] = {1, 2, 3, 4};
+  MEMORY_MOVABLE(Numbers);
 };
 
 struct Bag {
   std::vector<ObjectPtr<Leaf>> leaves;
   MEMORY_REFLECT(Bag, leaves);
+  MEMORY_MOVABLE(Bag);
 };
 
 // Takes up the memory of whatever was wrongly freed or moved.
@@ -42,12 +44,6 @@ void BySteps() {
     Step(std::chrono::nanoseconds(0));
   }
   Overwrite();
-}
-
-// Gives what `make` returns, and leaves no other trace of the objects that it makes.
-template <class Make>
-[[gnu::noinline]] auto Only(Make make) {
-  return make();
 }
 
 class StackTest : public testing::TestWithParam<void (*)()> {
@@ -89,12 +85,56 @@ TEST_P(StackTest, SoDoesALocalWhoseAddressIsTaken) {
 
 TEST_P(StackTest, SoDoInteriorAndJustPastPointers) {
   const int& inside = *Only([] { return &MakePtr<Numbers>()->values[2]; });
-  const int* past = Only([] { return std::end(MakePtr<Numbers>()->values); });
+  const int* volatile past = Only([] { return std::end(MakePtr<Numbers>()->values); });
   const int* deep = Only([] { return &(MakeArray<int>(100'000)[90'000] = 5); });
   SafePoint();
   EXPECT_EQ(inside, 3);
-  EXPECT_EQ(Detail::Materialise(past)[-1], 4);
+  EXPECT_EQ(past[-1], 4);
   EXPECT_EQ(*deep, 5);
+}
+
+TEST_P(StackTest, SoDoesALocalAtAnyOffsetOfAPackedStruct) {
+#pragma pack(push, 1)
+  struct Record {
+    char kind;
+    std::uintptr_t word;
+  };
+#pragma pack(pop)
+  // The bits stand for the pointer, since UBSan stops a call on a misaligned object.
+  Record records[8];
+  std::vector<WeakPtr<Leaf>> weak(std::size(records));
+  Only([&] {
+    for (int index = 0; Record & record : records) {
+      const ObjectPtr leaf = MakePtr<Leaf>(index);
+      weak[index++] = leaf;
+      record = {'x', Inspector::Word(leaf)};
+    }
+  });
+  SafePoint();
+  for (int index = 0; const Record& record : records) {
+    ASSERT_TRUE(weak[index]) << index;
+    EXPECT_EQ(Detail::AddressIn<Leaf>(record.word)->value, index++);
+  }
+}
+
+// An optimiser may keep only `values - bias`, which is far outside the object.
+struct Table {
+  [[gnu::noinline]] long Add(long bias, void (*safe_point)()) {
+    long sum = 0;
+    for (long index = bias; index < bias + 4; ++index) {
+      safe_point();
+      sum += values[index - bias];
+    }
+    return sum;
+  }
+  long values[4] = {1, 2, 3, 4};
+  MEMORY_MOVABLE(Table);
+};
+
+TEST_P(StackTest, ACallThroughAPointerHoldsItsObjectWhateverBecomesOfThis) {
+  const RootPtr table = Only([] { return RootPtr(MakePtr<Table>()); });
+  const volatile long bias = 1 << 20;
+  EXPECT_EQ(table->Add(bias, GetParam()), 10);
 }
 
 TEST_P(StackTest, SoDoesThis) {
@@ -124,11 +164,10 @@ RootPtr<Bag> MakeBag() {
     safe_point();
     sum += leaf->value;
   }
-  KeepAlive(bag);
   return sum;
 }
 
-TEST_P(StackTest, KeepAliveHoldsTheOwnerOfABorrowedContainer) {
+TEST_P(StackTest, ALoopOverAMemberHoldsItsOwner) {
   RootPtr root = Only(MakeBag);
   const WeakPtr weak = Only([&] { return WeakPtr(root); });
   ScrubStack();
@@ -137,13 +176,10 @@ TEST_P(StackTest, KeepAliveHoldsTheOwnerOfABorrowedContainer) {
 }
 
 // The stack is injected here, or residue would name the object as well as its root.
-TEST(InjectedStackTest, KeepAliveOfARootCoversABorrowedContainer) {
+TEST(InjectedStackTest, ACopyFromABorrowedElementIsShaded) {
   TestHeap test;
   const RootPtr root = MakeBag();
   const ObjectPtr<Leaf>& borrowed = root->leaves[0];
-  const std::uintptr_t words[] = {
-      reinterpret_cast<std::uintptr_t>(Detail::PointerAccess::StorageOf(root).GetCell())};
-  test.inspector.SetStack(words);
   test.inspector.StartCycle(MovePolicy::kNone);
   const RootPtr born_scanned = MakePtr<ObjectPtr<Leaf>>(borrowed);
   ExpectSoundHeap();
@@ -168,7 +204,7 @@ TEST_P(StackTest, AVectorsIteratorsAndDataNeedNoKeepAlive) {
 }
 
 // Injected too, or residue would pin the object and no copy would ever be stale.
-TEST(InjectedStackTest, AStaleLocalKeepsItsMarker) {
+TEST(InjectedStackTest, AStaleLocalKeepsItsStub) {
   TestHeap test;
   const RootPtr root = MakePtr<Link>(1, MakePtr<Link>(2));
   test.StepWholeCycle();
@@ -176,7 +212,7 @@ TEST(InjectedStackTest, AStaleLocalKeepsItsMarker) {
   const std::uintptr_t words[] = {Inspector::Word(stale)};
   test.inspector.SetStack(words);
   Collect({.move_all = true});
-  ASSERT_EQ(test.inspector.Describe(words[0]).state, BlockState::kStub);
+  ASSERT_EQ(test.inspector.Describe(Detail::AddressOf(words[0])).state, BlockState::kStub);
   EXPECT_EQ(stale->value, 2);
 }
 

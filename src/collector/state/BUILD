@@ -1,4 +1,5 @@
 load("//src/collector:layer.bzl", "collector_layer")
+load("//tools:defs.bzl", "memory_test")
 
 collector_layer(
     name = "state",
@@ -12,3 +13,23 @@ collector_layer(
         "//src/memory:tuning",
     ],
 )
+
+memory_test(
+    name = "counters_test",
+    srcs = ["CountersTest.cc"],
+    both_builds = True,
+    deps = ["//src/memory:testing"],
+)
+
+[
+    memory_test(
+        name = "stamps_test_" + level,
+        srcs = ["StampsTest.cc"],
+        copts = ["-" + level],
+        deps = ["//src/memory:testing"],
+    )
+    for level in [
+        "O0",
+        "O2",
+    ]
+]

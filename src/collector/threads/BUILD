@@ -13,7 +13,10 @@ collector_layer(
 
 memory_test(
     name = "threads_test",
-    srcs = ["ThreadsTest.cc"],
+    srcs = [
+        "SafePointsTest.cc",
+        "ThreadsTest.cc",
+    ],
     both_builds = True,
     deps = ["//src/memory:testing"],
 )
@@ -22,5 +25,20 @@ variant_test(
     name = "threads_test_tsan",
     binary = "threads_test",
     flavour = "tsan",
+    mode = "opt",
+)
+
+memory_test(
+    name = "put_off_test",
+    srcs = ["PutOffCallsTest.cc"],
+    both_builds = True,
+    copts = ["-O2"],
+    deps = ["//src/memory:testing"],
+)
+
+variant_test(
+    name = "put_off_test_release",
+    binary = "put_off_test",
+    flavour = "release",
     mode = "opt",
 )

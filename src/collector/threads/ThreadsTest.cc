@@ -66,14 +66,14 @@ TEST_F(ThreadsTest, AJobMayStoreItsResultInABlockedThreadsLocal) {
 }
 
 TEST(ThreadsAndHeapsTest, RootsMayBeDroppedElsewhereWhileTheirHeapEnds) {
-  const std::size_t slots = Inspector::ChunksInUse();
+  const std::size_t chunks = Inspector::ChunksInUse();
   for (int round = 0; round < 50; ++round) {
     std::optional<ScopedHeap> heap(std::in_place);
     std::vector<RootPtr<Leaf>> roots(100, MakePtr<Leaf>());
     const std::jthread stranger([&] { roots.clear(); });
     heap.reset();
   }
-  EXPECT_EQ(Inspector::ChunksInUse(), slots);
+  EXPECT_EQ(Inspector::ChunksInUse(), chunks);
 }
 
 TEST_F(ThreadsTest, ACallbackInsideABlockingScopeMayUseTheHeap) {
@@ -158,14 +158,14 @@ TEST_F(ThreadsTest, AThreadThatNeverArrivesIsNamedAndStepReturns) {
   may_go = true;
 }
 
-// Its destructor takes a lock, also when it is a moved-from shell.
+// Its destructor takes a lock.
 struct Locker {
   explicit Locker(std::mutex& mutex) : mutex(&mutex) {}
-  Locker(Locker&&) noexcept = default;
   ~Locker() { const std::lock_guard lock(*mutex); }
 
   std::mutex* mutex;
   MEMORY_REFLECT(Locker, mutex);
+  MEMORY_MOVABLE(Locker);
 };
 
 TEST_F(ThreadsTest, ADestructorMayTakeALockThatAThreadHoldsAtItsSafePoints) {

@@ -16,15 +16,25 @@ namespace Memory::Testing {
 struct Leaf {
   int value = 0;
   MEMORY_REFLECT(Leaf, value);
+  MEMORY_MOVABLE(Leaf);
 };
 
 struct Link {
   int value = 0;
   ObjectPtr<Link> next = nullptr;
   MEMORY_REFLECT(Link, value, next);
+  MEMORY_MOVABLE(Link);
 };
 
-// Runs `last_words` in its destructor. It stays put, so that is the only destructor to run.
+// Lets a type that cannot declare it move, as a member.
+template <class T>
+struct Movable {
+  T value;
+  MEMORY_REFLECT(Movable, value);
+  MEMORY_MOVABLE(Movable);
+};
+
+// Runs `last_words` in its destructor.
 struct Mortal {
   explicit Mortal(std::function<void(Mortal&)> last_words) : last_words(std::move(last_words)) {}
   ~Mortal() { last_words(*this); }
@@ -70,9 +80,14 @@ class TestHeap {
     ExpectSoundHeap();
   }
   void StepWholeCycle() { StepUntil(Phase::kIdle); }
+  void YoungCycle() {
+    inspector.StartYoungCycle();
+    EXPECT_TRUE(inspector.IsYoungCycle());
+    StepWholeCycle();
+  }
 
   // Moves everything in each of the two ways. `check` sees force-updated pointers, then stale
-  // ones, then a heap in mid-marking, then one whose first markers are gone.
+  // ones, then a heap in mid-marking, then one whose first stubs are gone.
   void Churn(const std::function<void()>& check) {
     CollectExactly();
     ExpectSoundHeap();

@@ -12,4 +12,10 @@ namespace Memory::Testing {
   KeepAlive(words);
 }
 
+// Gives what `make` returns, and leaves no other trace of the objects that it makes.
+template <class Make>
+[[gnu::noinline]] auto Only(Make make) {
+  return make();
+}
+
 }  // namespace Memory::Testing

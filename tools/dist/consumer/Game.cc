@@ -9,6 +9,7 @@ struct Knight {
   std::string name = "a name too long to be stored inline";
   Memory::ObjectPtr<Knight> rival;
   MEMORY_REFLECT(Knight, name, rival);
+  MEMORY_MOVABLE(Knight);
 };
 
 Memory::RootPtr<Knight> hero;

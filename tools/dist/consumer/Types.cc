@@ -6,6 +6,7 @@
 struct Item {
   std::string name;
   MEMORY_REFLECT(Item, name);
+  MEMORY_MOVABLE(Item);
 };
 
 struct Knight {
@@ -19,6 +20,7 @@ struct Knight {
   std::vector<Memory::ObjectPtr<Item>> bag;
   Memory::Function<void()> heal;
   MEMORY_REFLECT(Knight, hp, rival, bag, heal);
+  MEMORY_MOVABLE(Knight);
 };
 
 template <>

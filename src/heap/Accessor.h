@@ -16,8 +16,8 @@ using Detail::Word;
 
 // The first word of every block, and the only one that the collector owns.
 //
-//             63  62   55  54  53  52 51  50       18  17  16  15        0
-//   object   | 0 |   tag  | 1 | F | holder |  serial  | D | E | type index |
+//             63  62   55  54  53  52  51  50      18  17  16  15        0
+//   object   | 0 |   tag  | 1 | F | U | 0 |  serial   | D | E | type index |
 //   gap      | 0 |        0       | next gap | size |    0    |      0     |
 //
 //             63       57  56    46  45   38  37                        0
@@ -25,7 +25,7 @@ using Detail::Word;
 //
 // tag: that of the epoch in which the object was made, another after each move, and zero once it
 // is destroyed. A stub has the one that pointers to its place have.
-// holder: set in a holder until the program accesses it during a marking; see HolderRescan.h.
+// U: a holder that is not in the access barrier's log; see HolderRescan.h.
 // serial: its low 32 bits, and one more that says that the type's entry has the rest.
 // F: its constructor did not return. D: a dying dependent whose pointers have been rewritten.
 // E: weak pointers have expired.
@@ -180,15 +180,15 @@ static_assert(sizeof(Accessor) == kHeaderSize);
 
 // Every field only ever sets bits, so the fullest header of each kind bounds all the others.
 static_assert((Detail::kMagicSignature & Detail::kStubBit) != 0);
-static_assert(2 * Detail::kSerialsPerEra << Detail::kSerialShift == Detail::kUntouchedBit);
+static_assert(2 * Detail::kSerialsPerEra << Detail::kSerialShift <= Detail::kUnloggedBit);
 static_assert(!Accessor::Object(0xFFFF,
                                 Accessor::kExpired | Accessor::kRewritten | Accessor::kFailed |
-                                    Detail::kHolderBits | Detail::kTagMask |
+                                    Detail::kUnloggedBit | Detail::kTagMask |
                                     (2 * Detail::kSerialsPerEra - 1) << Detail::kSerialShift)
                    .Has(Detail::kStubBit));
 static_assert(!Accessor::Gap(0xFFFF * kGranule, 0xFFFF * kGranule).Has(Detail::kAccessBits));
 // A pointer's offset is zero on the fast path, so these are compared with zeros.
-static_assert(((Detail::kHolderBits | Detail::kFailedBit | Detail::kObjectBit) &
+static_assert(((Detail::kUnloggedBit | Detail::kFailedBit | Detail::kObjectBit) &
                ~Detail::kOffsetMask) == 0);
 static_assert([] {
   for (const std::ptrdiff_t distance : {Accessor::kMaxStubDistance, -Accessor::kMaxStubDistance}) {

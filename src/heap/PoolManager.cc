@@ -31,8 +31,8 @@ PoolManager::PoolManager(const PoolSettings& settings, HeapLock& lock, const Epo
 Accessor& PoolManager::WriteHeader(Address at, std::uint16_t type_index,
                                    std::size_t capacity) const {
   const ManagedType& type = TypeTable::At(type_index);
-  const Word holder_bits = type.space.upkeep == Upkeep::kHolder ? Detail::kHolderBits : 0;
-  Accessor& block = Accessor::At(at) = Accessor::Object(type_index, epoch_.Tag() | holder_bits);
+  const Word holder_bit = type.space.upkeep == Upkeep::kHolder ? Detail::kUnloggedBit : 0;
+  Accessor& block = Accessor::At(at) = Accessor::Object(type_index, epoch_.Tag() | holder_bit);
   if (type.is_array) block.Array() = {0, capacity};
   return block;
 }

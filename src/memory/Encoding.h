@@ -62,13 +62,11 @@ inline Word HeaderBefore(Word payload) {
 // where a pointer has it, and the flags are where a pointer to an object's start has zeros.
 inline constexpr int kSerialShift = 18;
 inline constexpr Word kSerialsPerEra = Word{1} << 32;
-inline constexpr Word kUntouchedBit = Word{1} << 51;
 inline constexpr Word kUnloggedBit = Word{1} << 52;
 inline constexpr Word kFailedBit = Word{1} << 53;
 inline constexpr Word kObjectBit = Word{1} << 54;
 inline constexpr Word kStubBit = Word{1} << 63;
-inline constexpr Word kHolderBits = kUntouchedBit | kUnloggedBit;
-// What every access compares. The access barrier adds one of the holder bits.
+// What every access compares. The access barrier adds kUnloggedBit.
 inline constexpr Word kAccessBits = kStubBit | kTagMask | kObjectBit | kFailedBit;
 
 // A moved block's header starts with this. No other header has the top bit set.

@@ -48,7 +48,7 @@ template <class T, BlockKind kKind>
 #endif
       EraseResidue(block, kBlockSize);
       *reinterpret_cast<Word*>(block) =
-          static_cast<std::uint16_t>(key) | thread.birth_bits | (kIsHolder ? kHolderBits : 0);
+          static_cast<std::uint16_t>(key) | thread.birth_bits | (kIsHolder ? kUnloggedBit : 0);
       if (block + kHeaderSize == 0) __builtin_unreachable();
       return reinterpret_cast<void*>(block + kHeaderSize);
     }

@@ -43,6 +43,7 @@ void* AllocateObject(const TypeInfo& type, BlockKind kind);
 Slot AllocateArray(const TypeInfo& element, std::size_t capacity);
 Slot AllocateStorage(const TypeInfo& element, std::size_t capacity, VectorHome home);
 bool IsInAnotherHeap(Word storage, VectorHome home) noexcept;
+Word EmptyStorageAt(VectorHome home) noexcept;
 void AbandonBlock(void* payload) noexcept;  // Its constructor did not return.
 [[gnu::cold]] bool GrowPutOffCalls() noexcept;
 [[gnu::cold]] void AbandonCallsAbove(unsigned depth) noexcept;

@@ -45,7 +45,11 @@ class Vector {
   }
   Vector(const Vector& other) : Vector(other.begin(), other.end()) {}
   Vector(Vector&& other) noexcept : storage_(std::move(other.storage_)) {
-    other.Storage().slot.bits = Detail::ThisThread().empty_storage;
+    const Detail::ThreadState& thread = Detail::ThisThread();
+    other.Storage().slot.bits = thread.empty_storage;
+    if (!thread.has_outer_heap) [[likely]]
+      return;
+    other.MoveTo({&other, Storage().Peek()});
     MoveTo(Here());
   }
   Vector& operator=(Vector other) {
@@ -239,7 +243,7 @@ class Vector {
     if (!Detail::ThisThread().has_outer_heap) [[likely]]
       return;
     if (!storage_) {
-      if (home.storage != 0 && !Detail::HasTarget(home.storage)) Storage().slot.bits = home.storage;
+      Storage().slot.bits = Detail::EmptyStorageAt(home);
     } else if constexpr (std::is_move_constructible_v<T>) {
       if (Detail::IsInAnotherHeap(Storage().Peek(), home)) Reallocate(size(), home);
     }

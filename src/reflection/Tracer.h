@@ -191,6 +191,9 @@ void Tracer::MeasureContainer(const T& container) {
     [[maybe_unused]] const Detail::UnsynchronisedReads reads;
     if constexpr (requires(T& bits) { bits.flip(); }) {
       bytes = container.capacity() / 8;
+      // It has no data(), but an iterator starts with the address of a word of bits.
+      const auto begin = container.begin();
+      __builtin_memcpy(static_cast<void*>(&first), static_cast<const void*>(&begin), sizeof(first));
     } else if constexpr (requires { container.data(); }) {
       bytes = container.capacity() * sizeof(Element);
       first = container.data();

@@ -137,7 +137,7 @@ class Verifier {
     Expect(!is_new || !Marks::Test(at), "a new object is marked", at);
     Expect(is_new || Tenure::Test(at) || !SweepIsOver(), "a survivor is not old", at);
     if (type.space.upkeep != Upkeep::kHolder) {
-      Expect(!object.Has(Detail::kHolderBits), "an object that is no holder has a holder's bits",
+      Expect(!object.Has(Detail::kUnloggedBit), "an object that is no holder has a holder's bit",
              at);
     } else {
       Expect(epoch_.IsMarking() || object.Has(Detail::kUnloggedBit), "a holder is still in the log",

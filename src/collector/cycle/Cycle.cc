@@ -39,7 +39,7 @@ void Cycle::UpdateView() {
   heap_.lock.AssertExclusive();
   const Epoch& epoch = heap_.epoch;
   HeapView& view = heap_.view;
-  view.access_mask = Detail::kAccessBits | holders_.BarrierBit();
+  view.access_mask = Detail::kAccessBits | (holders_.IsLogging() ? Detail::kUnloggedBit : 0);
   view.birth_bits = Detail::kObjectBit | epoch.Tag();
   view.card_bit = epoch.IsMarking() ? 0 : epoch.CardBit();
   view.has_stubs = heap_.pools.GetCensus().stubs != 0 || GetPhase() == Phase::kMove;
@@ -144,7 +144,7 @@ bool Cycle::ShadePutOffRoots(Budget& budget) {
 // No barrier sees a store to a local or a container that changes hands, so marking ends only in a
 // stop in which those have been looked at and nothing is grey.
 bool Cycle::Mark(Budget& budget) {
-  if (std::exchange(log_drained_in_, stop_) != stop_) holders_.DrainLog(budget);
+  if (std::exchange(marked_in_, stop_) != stop_) holders_.BeginStop(budget);
   for (bool in_budget = true; in_budget && marker_.Drain(budget);) {
     if (stacks_shaded_in_ != stop_) {
       ShadeStacks();

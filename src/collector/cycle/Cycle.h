@@ -77,7 +77,7 @@ class Cycle {
   CyclePlan plan_;
   std::uint64_t stop_ = 0;
   std::uint64_t stacks_shaded_in_ = 0;  // These two are stops.
-  std::uint64_t log_drained_in_ = 0;
+  std::uint64_t marked_in_ = 0;
   std::size_t tables_begun_ = 0;
   CellTable::Cursor cell_cursor_;
   Pool* next_to_sweep_ = nullptr;

@@ -1,27 +1,15 @@
 #include "collector/cycle/HolderRescan.h"
 
+#include <algorithm>
+
 namespace Memory::Internal {
 namespace {
 
 using Detail::kUnloggedBit;
-using Detail::kUntouchedBit;
 
 // About what Tuning::rescan_limit takes.
 constexpr std::chrono::microseconds kTimeForAPass{500};
 constexpr std::size_t kPoolsNotWorthAWait = 4;
-
-// The objects of a pool that the cycle keeps so far.
-template <class Visit>
-void ForEachKept(const Epoch& epoch, const Pool& pool, const Visit& visit) {
-  const auto visit_object = [&](Accessor& block) {
-    if (block.IsObject()) visit(block);
-  };
-  if (pool.epoch.load(std::memory_order_relaxed) == epoch.Number()) {
-    return pool.ForEachBlock(visit_object);
-  }
-  Marks::ForEach(pool, visit_object);
-  if (epoch.IsYoung()) Tenure::ForEach(pool, visit_object);
-}
 
 }  // namespace
 
@@ -31,9 +19,9 @@ void HolderRescan::Begin(std::uint64_t stop) {
   stage_ = !young || HasRemembered() ? Stage::kBeforePass : Stage::kSettled;
   // A young cycle must look at the old holders even if the program never runs.
   exact_stop_ = young ? 0 : stop;
-  first_pass_ = !young;
+  log_size_before_ = 0;
   log_is_whole_ = true;
-  waited_ = kept_remembered_ = false;
+  has_been_exact_ = waited_ = kept_remembered_ = false;
   too_many_for_young_ &= young;
 }
 
@@ -59,6 +47,7 @@ bool HolderRescan::IsSettled(std::uint64_t stop) {
     return stage_ == Stage::kExact && marker_.Discoveries() == exact_discoveries_;
   }
   stage_ = Stage::kExact;
+  has_been_exact_ = true;
   exact_discoveries_ = marker_.Discoveries();
   return true;
 }
@@ -67,62 +56,87 @@ void HolderRescan::Unsettle() {
   if (stage_ == Stage::kExact) stage_ = Stage::kBeforePass;
 }
 
-Word HolderRescan::BarrierBit() const {
-  if (!heap_.epoch.IsMarking() || heap_.epoch.IsYoung()) return 0;
-  if (stage_ == Stage::kPassing || stage_ == Stage::kPassed) return kUnloggedBit;
-  return first_pass_ ? kUntouchedBit : 0;
+bool HolderRescan::IsLogging() const {
+  return heap_.epoch.IsMarking() && !heap_.epoch.IsYoung() && stage_ != Stage::kExact;
 }
 
+// It only logs: the program may be in the middle of changing this holder's containers.
 void HolderRescan::NoteAccess(Accessor& holder) {
-  const Word bit = BarrierBit();
-  if (!holder.Has(bit)) return;
-  if (bit == kUntouchedBit) return holder.Clear(bit);
+  if (!IsLogging()) return;
   const HeapGuard guard(heap_.lock);
-  if (!holder.Has(bit)) return;
+  if (!holder.Has(kUnloggedBit)) return;
   if (log_.Push(holder)) {
-    holder.Clear(bit);
+    holder.Clear(kUnloggedBit);
   } else {
     log_is_whole_ = false;
   }
 }
 
-// This takes no account of the budget: a container must be seen wherever it is at each safe point.
-// The work is in proportion to what the program has done since the last one.
-void HolderRescan::DrainLog(Budget& budget) {
-  while (Accessor* holder = log_.Pop()) {
-    holder->Set(kUnloggedBit);
-    if (!holder->IsObject()) continue;
-    marker_.Shade(*holder);
-    marker_.Retrace(*holder);
-  }
+// This costs time but no units, since the program's own work decides how much there is. True if the
+// log is empty.
+bool HolderRescan::TraceLog(Budget& budget, bool whole) {
+  do {
+    for (int batch = 0; batch < 16; ++batch) {
+      Accessor* holder = log_.Pop();
+      if (holder == nullptr) break;
+      log_.PrefetchBelowTop();
+      holder->Set(kUnloggedBit);
+      if (!holder->IsObject()) continue;
+      marker_.Shade(*holder);
+      marker_.Retrace(*holder);
+    }
+    if (log_.Size() == 0) marker_.Flush();
+    const std::size_t effort = marker_.TakeEffort();
+    log_effort_ += effort;
+    budget.Spend(0, effort);
+  } while (log_.Size() != 0 && (whole || !budget.IsOutOfTime()));
   marker_.Flush();
-  log_effort_ = marker_.TakeEffort();
-  budget.Spend(0, log_effort_);
+  return log_.Size() == 0;
+}
+
+// Once the pass has begun, a container must be seen wherever it is at each safe point.
+void HolderRescan::BeginStop(Budget& budget) {
+  log_effort_ = 0;
+  if (stage_ != Stage::kBeforePass) TraceLog(budget, true);
+}
+
+// Of those that the cycle keeps so far.
+Accessor* HolderRescan::NextHolder() {
+  for (; next_pool_ != nullptr; next_pool_ = HolderPoolList::Next(*next_pool_), cursor_ = 0) {
+    const Pool& pool = *next_pool_;
+    const bool keeps_all = pool.epoch.load(std::memory_order_relaxed) == heap_.epoch.Number();
+    const Address end = pool.kind == PoolKind::kLarge ? pool.begin + 1 : pool.end;
+    for (cursor_ = std::max(cursor_, pool.begin); cursor_ < end;) {
+      if (!keeps_all) {
+        const Address old = heap_.epoch.IsYoung() ? Tenure::Next(cursor_, end) : end;
+        cursor_ = Marks::Next(cursor_, old);
+        if (cursor_ == end) break;
+      }
+      Accessor& block = Accessor::At(cursor_);
+      __builtin_prefetch(reinterpret_cast<void*>(cursor_ + 8 * kCacheLine));
+      cursor_ = keeps_all ? block.End() : cursor_ + kGranule;
+      if (block.IsObject()) return &block;
+    }
+  }
+  return nullptr;
 }
 
 // Gives the effort.
-std::size_t HolderRescan::RescanNextPool() {
-  const Pool& pool = *std::exchange(next_pool_, HolderPoolList::Next(*next_pool_));
-  const bool is_new = pool.epoch.load(std::memory_order_relaxed) == heap_.epoch.Number();
+std::size_t HolderRescan::RescanSome() {
   // A holder that is grey has yet to be traced at all, so what it holds shows nothing.
-  const bool is_telling = first_pass_ && !is_new && !marker_.HasGrey();
+  const bool is_telling = !heap_.epoch.IsYoung() && !has_been_exact_ && !marker_.HasGrey();
   const std::uint64_t before = marker_.Discoveries();
-  bool any_touched = false;
-  ForEachKept(heap_.epoch, pool, [&](const Accessor& holder) {
-    any_touched |= !holder.Has(kUntouchedBit);
-    if (holder.Has(kUntouchedBit)) marker_.Retrace(holder);
-  });
+  const std::size_t most = std::min(Budget::kEffortBetweenReadings, heap_.tuning.rescan_limit);
+  std::size_t effort = 0;
+  do {
+    const Accessor* holder = NextHolder();
+    if (holder == nullptr) break;
+    marker_.Retrace(*holder);
+    effort += marker_.TakeEffort();
+  } while (effort < most);
   marker_.Flush();
   has_raw_transfers_ |= is_telling && marker_.Discoveries() != before;
-  if (any_touched) {
-    ForEachKept(heap_.epoch, pool, [&](Accessor& holder) {
-      if (holder.Has(kUntouchedBit)) return;
-      holder.Set(kUntouchedBit);
-      marker_.Retrace(holder);
-    });
-    marker_.Flush();
-  }
-  return 16 + marker_.TakeEffort();
+  return effort + marker_.TakeEffort();
 }
 
 // A pass gets the start of a step, rather than run over the end of one.
@@ -132,8 +146,8 @@ bool HolderRescan::ShouldWait(const Budget& budget) {
        pool != nullptr && pools <= kPoolsNotWorthAWait; pool = HolderPoolList::Next(*pool)) {
     ++pools;
   }
-  waited_ = !waited_ && pools > kPoolsNotWorthAWait && budget.EndsWithin(kTimeForAPass);
-  return waited_;
+  return pools > kPoolsNotWorthAWait && budget.EndsWithin(kTimeForAPass) &&
+         !std::exchange(waited_, true);
 }
 
 bool HolderRescan::StartPass(std::uint64_t stop, Budget& budget) {
@@ -145,11 +159,12 @@ bool HolderRescan::StartPass(std::uint64_t stop, Budget& budget) {
     }
     heap_.pools.Flush();
     next_pool_ = heap_.pools.FirstHolderPool();
+    cursor_ = 0;
     // A full cycle's pass will go on anyway, so it may as well use what time the step has left.
     for (std::size_t effort = 0;
          next_pool_ != nullptr && (effort < heap_.tuning.rescan_limit || MustBeExact() ||
                                    (!young && !heap_.is_tuned && budget.HasTimeLeft()));) {
-      const std::size_t more = RescanNextPool();
+      const std::size_t more = RescanSome();
       effort += more;
       budget.Spend(0, more);
     }
@@ -157,7 +172,7 @@ bool HolderRescan::StartPass(std::uint64_t stop, Budget& budget) {
       stage_ = Stage::kExact;
       exact_stop_ = stop;
       exact_discoveries_ = marker_.Discoveries() - (marker_.HasGrey() ? 1 : 0);
-      first_pass_ = false;
+      has_been_exact_ = true;
       return true;
     }
   }
@@ -173,12 +188,11 @@ bool HolderRescan::ContinuePass(Budget& budget) {
   while (next_pool_ != nullptr && !MustBeExact()) {
     if (marker_.HasGrey()) return true;
     if (budget.IsSpent() && log_effort_ == 0) return false;
-    const std::size_t effort = RescanNextPool();
+    const std::size_t effort = RescanSome();
     log_effort_ -= std::min(log_effort_, effort);
     budget.Spend(budget.IsSpent() ? 0 : 1, effort);
   }
   stage_ = Stage::kPassed;
-  first_pass_ = false;
   return true;
 }
 
@@ -197,7 +211,12 @@ bool HolderRescan::ShadeRemembered(Budget& budget) {
 bool HolderRescan::Run(std::uint64_t stop, Budget& budget) {
   heap_.lock.AssertWorldStopped();
   if (stage_ == Stage::kRemembering) return ShadeRemembered(budget);
-  return stage_ == Stage::kPassing ? ContinuePass(budget) : StartPass(stop, budget);
+  if (stage_ == Stage::kPassing) return ContinuePass(budget);
+  if (log_.Size() == 0) return StartPass(stop, budget);
+  // A log that the program fills as fast as steps empty it is finished now.
+  const bool is_growing = log_size_before_ != 0 && log_.Size() >= log_size_before_;
+  log_size_before_ = log_.Size();
+  return TraceLog(budget, is_growing);
 }
 
 }  // namespace Memory::Internal

@@ -13,30 +13,28 @@ namespace Memory::Internal {
 // A pass that fits in one pause is exact. Where the holders are too many for that:
 //
 // - A young cycle keeps every remembered target instead, which is exact too.
-// - A full cycle goes on in later steps. Meanwhile the access barrier logs each holder that the
-//   program reaches through a managed pointer, and each step traces those. Before the pass, the
-//   barrier notes which holders were reached at all. If one that was not turns out to hide a
-//   pointer, the program moves containers through raw pointers, and from then on every pass is
-//   exact, however long it takes.
+// - A full cycle goes on in later steps. The access barrier logs each holder that the program
+// makes,
+//   or reaches through a managed pointer. The log is traced before the pass, and at each step from
+//   then on. So if the pass finds anything, the program moves containers through raw pointers, and
+//   from then on every pass is exact, however long it takes.
 class HolderRescan {
  public:
   HolderRescan(Heap& heap, Marker& marker) : heap_(heap), marker_(marker), log_(heap.pools) {}
 
   // `stop` numbers the stops of the world. The program does not run within one.
   void Begin(std::uint64_t stop);
+  void BeginStop(Budget& budget);  // Each stop of the marking phase.
   // These take a marking with nothing grey and the stacks scanned in this stop.
   [[nodiscard]] bool IsSettled(std::uint64_t stop);
-  // False if the budget ran out. Otherwise it has finished, or has made something grey.
+  // False if the budget ran out. Otherwise it has made progress, and perhaps something grey.
   bool Run(std::uint64_t stop, Budget& budget);
   // Something that was reachable all along has been marked late.
   void Unsettle();
 
-  // The header bit that the access barrier tests, or zero.
-  [[nodiscard]] Word BarrierBit() const;
-  // The barrier's slow path. It takes the lock if it needs it.
+  // The access barrier. NoteAccess takes the lock if it needs it.
+  [[nodiscard]] bool IsLogging() const;
   void NoteAccess(Accessor& holder) MEMORY_EXCLUDES(heap_.lock);
-  // Traces what has been logged. Each stop of a marking begins with this.
-  void DrainLog(Budget& budget);
 
   [[nodiscard]] bool KeptRememberedTargets() const { return kept_remembered_; }
   bool ReleaseSome() { return log_.ReleaseSpare(); }
@@ -54,9 +52,11 @@ class HolderRescan {
   [[nodiscard]] bool HasRemembered() const;
   [[nodiscard]] bool MustBeExact() const;
   [[nodiscard]] bool ShouldWait(const Budget& budget);
+  bool TraceLog(Budget& budget, bool whole);
   bool StartPass(std::uint64_t stop, Budget& budget);
   bool ContinuePass(Budget& budget);
-  std::size_t RescanNextPool();
+  Accessor* NextHolder();
+  std::size_t RescanSome();
   bool ShadeRemembered(Budget& budget);
 
   Heap& heap_;
@@ -64,12 +64,14 @@ class HolderRescan {
   Worklist log_;
   Stage stage_ = Stage::kSettled;
   Pool* next_pool_ = nullptr;
+  Address cursor_ = 0;                   // In that pool, or zero.
   std::uint64_t exact_stop_ = 0;         // In which nothing can be hidden.
   std::uint64_t exact_discoveries_ = 0;  // When nothing was left to find in that stop.
   std::size_t log_effort_ = 0;           // In this stop.
-  bool first_pass_ = false;
-  bool waited_ = false;
+  std::size_t log_size_before_ = 0;      // When the last stop began to trace it, or zero.
   bool log_is_whole_ = true;
+  bool has_been_exact_ = false;  // In this marking, so the log has a gap.
+  bool waited_ = false;
   bool kept_remembered_ = false;
   bool too_many_for_young_ = false;  // Since the last full cycle.
   bool has_raw_transfers_ = false;   // Ever.

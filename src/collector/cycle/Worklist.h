@@ -40,6 +40,11 @@ class Worklist {
     return *--top_;
   }
 
+  // Starts to load an object that Pop will give soon.
+  void PrefetchBelowTop() const {
+    constexpr std::ptrdiff_t kAhead = 8;
+    if (top_ - begin_ >= kAhead) __builtin_prefetch(top_[-kAhead], 1);
+  }
   void ForEach(Callback<Accessor&> visit) const;
   bool ReleaseSpare();
 

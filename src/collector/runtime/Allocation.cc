@@ -20,6 +20,7 @@ namespace {
 using namespace Internal;  // NOLINT(google-build-using-namespace)
 
 Accessor* AllocateIn(Mutator& member, const TypeInfo& type, BlockKind kind, std::size_t capacity) {
+  if (member.IsBlocked()) ReportBlocked();
   member.NoteSlowAllocation();
   PoolManager& pools = member.GetHeap().pools;
   const std::uint16_t index = TypeTable::IndexOf(type, kind);
@@ -28,7 +29,7 @@ Accessor* AllocateIn(Mutator& member, const TypeInfo& type, BlockKind kind, std:
   Collector& collector = Collector::Of(member);
   if (block == nullptr) {
     collector.GetSchedule().RequestCycle();
-  } else if (block->Has(kHolderBits)) {
+  } else if (block->Has(kUnloggedBit)) {
     // Its constructor may take over a container.
     collector.GetCycle().GetHolders().NoteAccess(*block);
   }
@@ -42,20 +43,17 @@ Slot AllocateElements(Mutator& member, const TypeInfo& element, BlockKind kind,
 }
 
 Mutator& MemberAt(VectorHome clues) {
-  Mutator& self = Self();
-  if (!thread_state.has_outer_heap) return self;
+  if (!thread_state.has_outer_heap) return Self();
   Mutator* home = nullptr;
   if (const auto address = reinterpret_cast<Address>(clues.vector); Arena::Contains(address)) {
     home = Mutator::Around(address);
   } else if (HasTarget(clues.storage)) {
     home = Mutator::Around(AddressOf(clues.storage));
   } else {
-    home = Mutator::Find([&](const Mutator& member) {
-      return clues.storage == (kDeadBit | member.GetHeap().stamps.HeapNumber());
-    });
+    home = Mutator::Find(
+        [&](const Mutator& member) { return clues.storage == member.GetHeap().EmptyStorage(); });
   }
-  if (home != nullptr && home->IsBlocked()) ReportBlocked();
-  return home != nullptr ? *home : self;
+  return home != nullptr ? *home : *Mutator::Innermost();
 }
 
 }  // namespace
@@ -76,6 +74,8 @@ Slot AllocateStorage(const TypeInfo& element, std::size_t capacity, VectorHome h
 bool IsInAnotherHeap(Word storage, VectorHome home) noexcept {
   return &MemberAt(home) != &MemberFor(storage);
 }
+
+Word EmptyStorageAt(VectorHome home) noexcept { return MemberAt(home).GetHeap().EmptyStorage(); }
 
 void AbandonBlock(void* payload) noexcept { Mutator::AbandonBlock(payload); }
 

@@ -74,7 +74,7 @@ void Record(const Mutator& member, Slot& slot) {
   const Mutator& member = MemberFor(bits);
   Accessor& object = CheckedTarget(member, bits);
   if (object.IsFailed()) return 0;
-  if (object.Has(kHolderBits)) Collector::Of(member).GetCycle().GetHolders().NoteAccess(object);
+  if (object.Has(kUnloggedBit)) Collector::Of(member).GetCycle().GetHolders().NoteAccess(object);
   return AddressOf(Forward(bits));
 }
 

@@ -50,6 +50,9 @@ class Heap {
   // Visits each block that a word of a stack points into or just past, with the word's place.
   void ForEachBlockOnStacks(Callback<Accessor&, Address> visit);
 
+  // What an empty Vector of this heap holds: a pointer that reads as null.
+  [[nodiscard]] Word EmptyStorage() const { return Detail::kDeadBit | stamps.HeapNumber(); }
+
   // See Tracer::WalkPlainContainers. A test's threads run one at a time.
   [[nodiscard]] bool MayWalkPlainContainers() const { return is_tuned || IsOnlyThread(); }
 

@@ -167,8 +167,7 @@ void Mutator::Publish() {
   thread_state.has_outer_heap = innermost != nullptr && innermost->outer_ != nullptr;
   thread_state.watches_safe_points = view.stressed || thread_state.safe_points_forbidden != 0;
   thread_state.largest_small_block = has_heap ? innermost->heap_.pools.LargestSmallBlock() : 0;
-  thread_state.empty_storage =
-      innermost != nullptr ? Detail::kDeadBit | innermost->heap_.stamps.HeapNumber() : 0;
+  thread_state.empty_storage = innermost != nullptr ? innermost->heap_.EmptyStorage() : 0;
 #if MEMORY_CHECKED
   thread_state.stamp = view.stamp;
   std::ranges::copy(view.oldest_stamps, thread_state.oldest_stamps);

@@ -50,7 +50,7 @@ planted_fault(
         "record": {"deps": ["//models/explain:record_main"]},
         "replay": {"deps": ["//models/runner:replay_main"]},
     },
-    source = "//src/collector/cycle:Evacuator.cc",
+    source = "//src/collector/cycle:Mover.cc",
 )
 
 memory_test(

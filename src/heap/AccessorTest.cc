@@ -12,8 +12,8 @@ Word Pick(Word low, Word high) {
                                                            rc::gen::inRange(low, high + 1)));
 }
 
-constexpr Word kFlags[] = {Accessor::kRewritten, Detail::kUntouchedBit, Detail::kUnloggedBit,
-                           Accessor::kExpired, Accessor::kFailed};
+constexpr Word kFlags[] = {Accessor::kRewritten, Detail::kUnloggedBit, Accessor::kExpired,
+                           Accessor::kFailed};
 // Later serials are partly in the table of types.
 constexpr Word kLastSerialInAHeader = Detail::kSerialsPerEra - 1;
 
@@ -22,9 +22,9 @@ bool ReadsAsMoved(Accessor header) { return header.Has(Detail::kStubBit) || head
 
 TEST(AccessorTest, NoObjectOfAnyTypeAndFlagsReadsAsMovedOrFree) {
   for (Word index = 1; index <= 0xFFFF; ++index) {
-    for (unsigned chosen = 0; chosen < 32; ++chosen) {
+    for (unsigned chosen = 0; chosen < 16; ++chosen) {
       Accessor header = Accessor::Object(static_cast<std::uint16_t>(index), 0);
-      for (unsigned flag = 0; flag < 5; ++flag) header.Set((chosen >> flag & 1) * kFlags[flag]);
+      for (unsigned flag = 0; flag < 4; ++flag) header.Set((chosen >> flag & 1) * kFlags[flag]);
       header.SetSerial(kLastSerialInAHeader);
       header.Set(Detail::kTagMask);
       if (ReadsAsMoved(header) || header.IsGap()) FAIL() << std::hex << header.Bits();
@@ -42,9 +42,9 @@ TEST(AccessorTest, AnObjectKeepsItsFieldsThroughEveryChange) {
     Accessor header = Accessor::Object(index, flags | tag);
     header.SetSerial(serial);
     if (Pick(0, 1) != 0) {
-      header.Clear(Detail::kHolderBits);
+      header.Clear(Detail::kUnloggedBit);
       header.EraseTag();
-      flags &= ~Detail::kHolderBits;
+      flags &= ~Detail::kUnloggedBit;
       tag = 0;
     }
     RC_ASSERT(header.Tag() == tag);

@@ -69,8 +69,8 @@ TEST_F(VerifierTest, CatchesBrokenHeaders) {
     ExpectCaught(Header(), dying, "a living object has the header of a dying one");
   }
   ExpectCaught(Header(), Header() ^ kOneTagBit, "a new object has an old tag");
-  ExpectCaught(Header(), Header() | Detail::kUntouchedBit,
-               "an object that is no holder has a holder's bits");
+  ExpectCaught(Header(), Header() | Detail::kUnloggedBit,
+               "an object that is no holder has a holder's bit");
 
   const RootPtr array = MakeArray<int>(4);
   ExpectCaught(Detail::AddressIn<Detail::ArrayPrefix>(Inspector::Word(array))->size, 5,

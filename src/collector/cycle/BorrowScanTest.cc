@@ -119,6 +119,29 @@ TEST_F(BorrowScanTest, ABorrowMadeAtAnyPointOfAMarkingHolds) {
   }
 }
 
+TEST_F(BorrowScanTest, ABorrowMayPassFromAnOwnerToWhatItHeldAtAnyPoint) {
+  struct Room {
+    std::vector<int> seats{1};
+    ObjectPtr<Room> next;
+    MEMORY_REFLECT(Room, seats, next);
+  };
+  for (std::size_t units = 0, marking = 1; marking != 0; ++units) {
+    Room* const first = MakePtr<Room>().Get();
+    const WeakPtr second = first->next = MakePtr<Room>();
+    std::uintptr_t stack[] = {WordOf(first->seats.data())};
+    inspector.SetStack(stack);
+    inspector.StartCycle(MovePolicy::kNone);
+    for (std::size_t done = 0; done < units; ++done) inspector.StepWork(1);
+    marking = inspector.GetPhase() <= Phase::kMark ? 1 : 0;
+    stack[0] = WordOf(Inspector::Peek(first->next)->seats.data());
+    first->next = nullptr;
+    StepWholeCycle();
+    ASSERT_TRUE(second) << units;
+    inspector.SetStack({});
+    CollectExactly();
+  }
+}
+
 // These use the real stack.
 class BorrowLoopTest : public testing::Test {
  protected:

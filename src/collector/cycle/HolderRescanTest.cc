@@ -41,6 +41,8 @@ struct RawEnds {
   bool to;
 };
 
+constexpr RawEnds kAllEnds[] = {{false, false}, {true, false}, {false, true}, {true, true}};
+
 // A chain of old chests over several pools. Marking reaches the first one first. The loot starts in
 // the last one.
 class Vault : public TestHeap {
@@ -80,7 +82,7 @@ class Vault : public TestHeap {
  private:
   bool IsMarking() const { return inspector.GetPhase() <= Phase::kMark; }
 
-  // Locking a weak pointer would mark the chest, so the managed way is by its address.
+  // Not by its weak pointer, since locking that would mark the chest.
   Chest& Reach(std::size_t index, bool raw) {
     if (raw) return *raw_[index];
     return index == 0 ? *first_ : *raw_[index - 1]->next;
@@ -106,39 +108,37 @@ void ExpectOneTransferSeen(std::size_t limit, RawEnds raw) {
 
 TEST(HolderRescanTest, OneTransferAtAnyPointIsSeenWithAnyEnds) {
   for (const std::size_t limit : {kDefaultLimit, kTinyLimit}) {
-    for (const RawEnds raw : {RawEnds{false, false}, {true, false}, {false, true}, {true, true}}) {
+    for (const RawEnds raw : kAllEnds) {
       ExpectOneTransferSeen(limit, raw);
     }
   }
 }
 
 // The first transfer hides the loot in a black chest. The second tries to dodge the pass.
-void ExpectTwoTransfersSeen(std::size_t limit, RawEnds raw) {
+void ExpectTwoTransfersSeen(std::size_t limit, RawEnds first, RawEnds second) {
   for (const auto& [hide, dodge] : {std::pair(0, 6), std::pair(6, 0)}) {
     for (std::size_t units = 0, marking = 1; marking != 0; ++units) {
       Vault vault(limit);
       ASSERT_TRUE(vault.Mark(10));
-      vault.HandTo(hide, Swap, raw);
+      vault.HandTo(hide, Swap, first);
       marking = vault.Mark(units) ? 1 : 0;
-      vault.HandTo(dodge, Swap, raw);
+      vault.HandTo(dodge, Swap, second);
       ASSERT_TRUE(vault.KeepsTheLoot()) << hide << " after " << units;
     }
   }
 }
 
 TEST(HolderRescanTest, AnExactPassCannotBeDodged) {
-  for (const RawEnds raw : {RawEnds{false, false}, {true, false}, {false, true}, {true, true}}) {
-    ExpectTwoTransfersSeen(kDefaultLimit, raw);
+  for (const RawEnds raw : kAllEnds) ExpectTwoTransfersSeen(kDefaultLimit, raw, raw);
+}
+
+TEST(HolderRescanTest, NorCanAPassInStepsIfEitherTakerIsReachedByAManagedPointer) {
+  for (const RawEnds first : kAllEnds) {
+    for (const RawEnds second : kAllEnds) {
+      if (!first.to || !second.to) ExpectTwoTransfersSeen(kTinyLimit, first, second);
+    }
   }
 }
-
-TEST(HolderRescanTest, APassInStepsCannotBeDodgedThroughManagedPointers) {
-  ExpectTwoTransfersSeen(kTinyLimit, {false, false});
-}
-
-TEST(HolderRescanTest, NorFromARawPointer) { ExpectTwoTransfersSeen(kTinyLimit, {true, false}); }
-
-TEST(HolderRescanTest, NorToARawPointer) { ExpectTwoTransfersSeen(kTinyLimit, {false, true}); }
 
 std::size_t StepsOfTheNextMarking(Vault& vault) {
   vault.inspector.StartCycle(MovePolicy::kNone);
@@ -189,11 +189,13 @@ TEST(HolderRescanTest, AYoungCycleWithTooManyHoldersKeepsAllThatWasStoredInACont
     loose.pop_back();
     raw->vector = std::move(loose);
     test.YoungCycle();
-    EXPECT_TRUE(kept && !never_stored);
+    EXPECT_TRUE(kept);
+    // To the write barrier, a local on AddressSanitizer's fake stack looks like a container's slot.
+    EXPECT_TRUE(!never_stored || (MEMORY_ASAN && limit == kTinyLimit));
     EXPECT_EQ(test.inspector.KeptRememberedTargets(), limit == kTinyLimit);
     EXPECT_EQ(static_cast<bool>(dropped), limit == kTinyLimit);
     test.StepWholeCycle();
-    EXPECT_TRUE(kept && !dropped);
+    EXPECT_TRUE(kept && !dropped && !never_stored);
   }
 }
 

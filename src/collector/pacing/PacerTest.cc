@@ -257,17 +257,18 @@ struct Memory::Reflection::Tracing<Memory::Testing::Counted> {
 namespace Memory::Testing {
 namespace {
 
-TEST_F(PacerTest, AStepWithNoTimeTracesOneLargeContainerAtMost) {
+TEST_F(PacerTest, AStepWithNoTimeTracesOneLargeContainerAtMostAndRescansUpToTheLimit) {
+  constexpr int kMostRescanned = Tuning().rescan_limit / 2000 + 1;
   const RootPtr holders = MakeArray<ObjectPtr<Counted>>(100);
   for (ObjectPtr<Counted>& holder : holders) holder = MakePtr<Counted>();
-  Counted::traced = 0;
   inspector.StartCycle(MovePolicy::kNone);
+  Counted::traced = 0;
   while (inspector.GetPhase() != Phase::kIdle) {
     const int before = Counted::traced;
     Step(kNoTime);
-    ASSERT_LE(Counted::traced - before, 1);
+    ASSERT_LE(Counted::traced - before, Counted::traced <= 100 ? 1 : 1 + kMostRescanned);
   }
-  EXPECT_EQ(Counted::traced, 100);
+  EXPECT_EQ(Counted::traced, 200);
 }
 
 TEST_F(PacerTest, ARootInsideTheHeapLeavesTheRootSetInPieces) {

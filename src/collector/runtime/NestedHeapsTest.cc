@@ -1,6 +1,7 @@
 // A Vector of an outer heap is changed while a ScopedHeap is current, and is read after its end.
 
 #include <memory>
+#include <new>
 #include <string>
 #include <vector>
 
@@ -117,6 +118,16 @@ TEST(NestedHeapsLocalTest, AVectorMadeUnderTheInnerHeapEndsWithIt) {
   }
   EXPECT_EQ(LiveObjects(), 0);
   EXPECT_EQ(token.use_count(), 1);
+}
+
+TEST(NestedHeapsLocalTest, AnAssignmentThatTheOuterHeapHasNoRoomForThrows) {
+  const TestHeap outer({.heap_limit = 1 << 18});
+  Vector<int> numbers{1, 2};
+  {
+    const TestHeap inner;
+    EXPECT_THROW(numbers = Vector<int>(1 << 20), std::bad_alloc);
+  }
+  EXPECT_EQ(numbers, Vector<int>({1, 2}));
 }
 
 }  // namespace

@@ -95,6 +95,14 @@ TEST_F(SafePointsTest, UnderStressTheQuietOnesStopShortOfAStepsDestructors) {
   }
 }
 
+TEST_F(SafePointsTest, TheQuietOnesDoNoWorkOnceAnotherThreadHasEndedTheStress) {
+  GetCollector().Configure({.stress = {.move_all = true}});
+  inspector.StartCycle(MovePolicy::kAll);
+  std::thread([&collector = GetCollector()] { collector.Configure({}); }).join();
+  Safepoint();
+  EXPECT_EQ(inspector.GetPhase(), Phase::kRoots);
+}
+
 struct Download {
   std::mutex mutex;
   std::list<std::string> log;

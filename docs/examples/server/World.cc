@@ -92,6 +92,7 @@ void World::Despawn(ObjectPtr<Entity> entity) {
 
   const auto collider = entity->Find<Collider>();
   space_.Remove(&collider->body);
+  collider->body.user_data = nullptr;  // A movable object's address must not outlast its pin.
   pins_.erase(collider);
 
   LeaveGuild(entity);

@@ -162,6 +162,9 @@ TEST_F(VerifierTest, CatchesBrokenHolders) {
   const Internal::Address target = PlaceOf(bag->links[0]) - 8;
   Word& header = HeaderAt(PlaceOf(bag));
   ExpectCaught(header, header & ~Detail::kUnloggedBit, "a holder is still in the log");
+  Pool().holder_links = {};
+  ExpectCaught(Arena::ChunkOf(PlaceOf(bag)).holder_links.next, &Pool(),
+               "the list of pools with holders is wrong");
   ExpectFlipCaught<Internal::Remembered>(target,
                                          "the write barrier missed a pointer to a new object");
   inspector.StartYoungCycle();

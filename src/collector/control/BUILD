@@ -20,3 +20,11 @@ memory_test(
     both_builds = True,
     deps = ["//src/memory:testing"],
 )
+
+memory_test(
+    name = "stable_addresses_test",
+    srcs = ["StableAddressesTest.cc"],
+    both_builds = True,
+    copts = ["-O2"],
+    deps = ["//src/memory:testing"],
+)

@@ -117,6 +117,24 @@ TEST_P(StackTest, SoDoesALocalAtAnyOffsetOfAPackedStruct) {
   }
 }
 
+#if !MEMORY_ASAN
+TEST_P(StackTest, AndSuchALocalCanBeUsed) {
+#pragma pack(push, 1)
+  struct Record {
+    char kind = 'x';
+    ObjectPtr<Leaf> leaf;
+  };
+#pragma pack(pop)
+  Record records[8];
+  Only([&] {
+    for (int index = 0; Record & record : records) record.leaf = MakePtr<Leaf>(index++);
+  });
+  SafePoint();
+  SafePoint();
+  for (int index = 0; const Record& record : records) EXPECT_EQ(record.leaf->value, index++);
+}
+#endif
+
 // An optimiser may keep only `values - bias`, which is far outside the object.
 struct Table {
   [[gnu::noinline]] long Add(long bias, void (*safe_point)()) {

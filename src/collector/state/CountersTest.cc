@@ -1,5 +1,6 @@
 // Tags and serials, where their fields wrap.
 
+#include <algorithm>
 #include <set>
 #include <unordered_set>
 #include <vector>

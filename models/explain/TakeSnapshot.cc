@@ -66,10 +66,7 @@ class Snapshotter {
   }
 
   // The collector notes a pin only when it next marks, but the promise holds from now.
-  [[nodiscard]] bool IsHeldInPlace(Id id) const {
-    const Id* const holders = model_.registers.data();
-    return id != kNull && std::count(holders + kFirstLocal, holders + kFirstWeak, id) != 0;
-  }
+  [[nodiscard]] bool IsHeldInPlace(Id id) const { return id != kNull && world_.IsHeldInPlace(id); }
 
   [[nodiscard]] std::string_view StateOf(const Block& block) const {
     if (block.state == BlockState::kStub) return "marker";
@@ -96,6 +93,7 @@ class Snapshotter {
         const Local& local = world_.locals[index - kFirstLocal];
         const Address raw = AddressOf(local.raw) | AddressOf(local.borrowed);
         pointer = raw != 0 ? StoredPointer{raw, false} : AsStored(local.pointer.Get());
+        if (local.is_loan) pointer = world_.LenderOf(model_.registers[index]);
         strength = Strength::kLocal;
         break;
       }

@@ -6,6 +6,7 @@ memory_library(
     name = "swarm",
     srcs = [
         "Motifs.cc",
+        "OwnerMotifs.cc",
         "Swarm.cc",
         "ThreadMotifs.cc",
     ],

@@ -74,7 +74,7 @@ void Swarm::PlanHandover() {
   Plan(kUntil, {kIdle});
 }
 
-// A local takes a member that still names a marker, and outlasts the cycles that would free that.
+// A local takes a member that still names a stub, and outlasts the cycles that would free that.
 void Swarm::PlanStaleLocal() {
   const uint64_t holder = random_.Below(kFirstLocal);
   Plan(kFan, {holder, DrawMotifType()});
@@ -132,10 +132,11 @@ void Swarm::PlanScene() {
 }
 
 void Swarm::PlanMotif() {
-  constexpr std::array kMotifs = {&Swarm::PlanMovedEdge,  &Swarm::PlanHandover,
-                                  &Swarm::PlanStaleLocal, &Swarm::PlanStarvedMove,
-                                  &Swarm::PlanYoungInOld, &Swarm::PlanSpareUnderLimit,
-                                  &Swarm::PlanScene};
+  constexpr std::array kMotifs = {
+      &Swarm::PlanMovedEdge,   &Swarm::PlanHandover,   &Swarm::PlanStaleLocal,
+      &Swarm::PlanStarvedMove, &Swarm::PlanYoungInOld, &Swarm::PlanSpareUnderLimit,
+      &Swarm::PlanScene,       &Swarm::PlanRawStore,   &Swarm::PlanHiddenTransfer,
+      &Swarm::PlanLoan,        &Swarm::PlanWill,       &Swarm::PlanVectorOwner};
   (this->*random_.Pick(kMotifs))();
   std::ranges::reverse(motif_);
 }

@@ -58,12 +58,22 @@ class Swarm {
   void PlanScene();
   void PlanMotif();
 
+  // OwnerMotifs.cc
+  uint64_t DrawOneOf(std::initializer_list<ObjectType> types);
+  void PlanFewSteps();
+  void PlanBehindNode(uint64_t holder, uint64_t hidden);
+  void PlanRawStore();
+  void PlanHiddenTransfer();
+  void PlanLoan();
+  void PlanWill();
+  void PlanVectorOwner();
   // ThreadMotifs.cc
   void PlanAnyCycle();
   void PlanDistantLocal();
   void PlanDistantStore();
   void PlanErrand();
   void PlanLateThread();
+  void PlanStressedSafePoints();
   void PlanThreads();
 
   Random& random_;

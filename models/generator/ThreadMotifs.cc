@@ -56,9 +56,19 @@ void Swarm::PlanLateThread() {
   Plan(kFrame, {});
 }
 
+// A stress mode makes the safe points that only wait do a step's work.
+void Swarm::PlanStressedSafePoints() {
+  constexpr std::array kSafePoints = {kSafepoint, kSafepoint, kBlock, kPark};
+  Plan(kStress, {static_cast<uint64_t>(Stress::kCollectAlways)});
+  if (random_.OneIn(2)) Plan(kStress, {});
+  for (uint64_t count = random_.Between(1, 4); count > 0; --count)
+    Plan(random_.Pick(kSafePoints), {});
+}
+
 void Swarm::PlanThreads() {
   constexpr std::array kMotifs = {&Swarm::PlanDistantLocal, &Swarm::PlanDistantStore,
-                                  &Swarm::PlanErrand, &Swarm::PlanLateThread};
+                                  &Swarm::PlanErrand, &Swarm::PlanLateThread,
+                                  &Swarm::PlanStressedSafePoints};
   constexpr auto kFirst = static_cast<uint64_t>(kThread);
   if (random_.OneIn(6)) {
     (this->*random_.Pick(kMotifs))();

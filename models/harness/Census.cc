@@ -33,8 +33,7 @@ BoundsByType BoundTypes(const World& world) {
   for (Id id = 1; id <= world.model.LastId(); ++id) {
     const ModelObject& object = world.model[id];
     if (object.fate == Fate::kGone) continue;
-    const Layout& layout =
-        object.is_storage ? TypeOf(object.type).storage : TypeOf(object.type).object;
+    const Layout& layout = world.LayoutOf(id);
     const auto count = [&](TypeStats& stats, size_t padding) {
       ++stats.objects;
       stats.bytes += object.bytes;
@@ -48,6 +47,34 @@ BoundsByType BoundTypes(const World& world) {
   return types;
 }
 
+// What stays put has pools of its own, and strands all that is free in them. Nothing else strands
+// any.
+void CheckStrandedBytes(World& world, const std::vector<TypeStats>& real) {
+  size_t held = 0;
+  size_t held_in_place = 0;
+  bool in_whole_pools = true;
+  for (const TypeStats& stats : real) {
+    held += stats.bytes + stats.stranded_bytes;
+    if (!stats.move_rule.Moves()) held_in_place += stats.bytes + stats.stranded_bytes;
+    in_whole_pools = in_whole_pools && (stats.move_rule.Moves() || stats.large_objects == 0);
+    if (stats.move_rule.Moves() && !stats.is_array && stats.stranded_bytes != 0) {
+      world.Fail(Oracle::kAccounting, "GetTypeStats says that a type which moves strands memory");
+    }
+  }
+  // A Vector's storage shares its pools, whether or not its owner moves.
+  for (Id id = 1; id <= world.model.LastId(); ++id) {
+    const ModelObject& object = world.model[id];
+    if (object.is_storage && object.fate != Fate::kGone &&
+        RulesOf(object.type).shape == Shape::kVector) {
+      in_whole_pools = false;
+    }
+  }
+  if (held > world.collector.GetStats().committed_bytes ||
+      (in_whole_pools && held_in_place % world.tuning.pool_bytes != 0)) {
+    world.Fail(Oracle::kAccounting, "stranded_bytes is not what is free in the pools that stay");
+  }
+}
+
 void CheckTypeStats(World& world) {
   const BoundsByType types = BoundTypes(world);
   const std::vector<TypeStats> real = world.collector.GetTypeStats();
@@ -55,6 +82,7 @@ void CheckTypeStats(World& world) {
       !std::ranges::all_of(real, [&](auto& stats) { return types.contains(stats.type); })) {
     world.Fail(Oracle::kAccounting, "GetTypeStats is out of order, or lists a type that is gone");
   }
+  CheckStrandedBytes(world, real);
   // In the model's order, so that the same difference comes first on every run.
   for (Id id = 1; id <= world.model.LastId(); ++id) {
     const auto type =

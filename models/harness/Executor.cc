@@ -18,7 +18,8 @@ constexpr Handler* kHandlers[] = {
     DoExpire,    DoActor,   DoArray, DoFit,    DoOversize, DoChain,  DoFan,       DoFill,
     DoRoots,     DoLimit,   DoFail,  DoStress, DoExternal, DoCensus, DoNest,      DoScene,
     DoYoung,     DoThread,  DoJoin,  DoLeave,  DoBlock,    DoWake,   DoSafepoint, DoLate,
-    DoMeanwhile, DoOutside, DoPark,  DoResume,
+    DoMeanwhile, DoOutside, DoPark,  DoResume, DoKeep,     DoPeek,   DoPoke,      DoHand,
+    DoTrade,     DoLend,    DoSteal, DoWill,   DoJump,     DoAbroad,
 };
 static_assert(std::size(kHandlers) == kOpcodes);
 
@@ -66,6 +67,7 @@ void Perform(World& world, const Operation& operation) {
   } catch (const Refusal&) {  // NOLINT(bugprone-empty-catch): the program asked for it.
   }
   world.records_until_throw = 0;
+  world.escape = nullptr;
   ++world.outcome.coverage.operations;
   if (effective) ++world.outcome.coverage.effective_operations;
 }

@@ -1,7 +1,9 @@
 // Operations that make one object or change what it holds.
 
 #include <algorithm>
+#include <csetjmp>
 #include <cstring>
+#include <tuple>
 
 #include "models/harness/Handlers.h"
 #include "models/harness/Objects.h"
@@ -59,12 +61,56 @@ bool DoNew(World& world, const Operands& operands) {
 }
 
 bool DoActor(World& world, const Operands& operands) {
-  const auto [to, with, construct, destroy, move, throws] = operands;
   world.requested_bytes = BlockBytes(sizeof(Actor));
-  const Ptr actor =
-      Memory::MakePtr<Actor>(Scripts{static_cast<uint8_t>(with), As<Script>(construct),
-                                     As<Script>(destroy), As<Script>(move), throws != 0});
-  Assign(world, to, {Memory::Inspector::Peek(actor)->id, actor});
+  const Ptr actor = Memory::MakePtr<Actor>(Scripts{static_cast<uint8_t>(operands[1]),
+                                                   As<Script>(operands[2]), As<Script>(operands[3]),
+                                                   As<Script>(operands[4]), operands[5] != 0});
+  Assign(world, operands[0], {Memory::Inspector::Peek(actor)->id, actor});
+  return true;
+}
+
+bool DoJump(World& world, const Operands& operands) {
+  std::jmp_buf escape;
+  world.escape = &escape;
+  world.requested_bytes = BlockBytes(sizeof(Actor));
+  // NOLINTNEXTLINE(cert-err52-cpp): it is what is being tested.
+  if (setjmp(escape) == 0) {
+    std::ignore = Memory::MakePtr<Actor>(Scripts{.with = static_cast<uint8_t>(operands[0]),
+                                                 .construct = As<Script>(operands[1]),
+                                                 .throws = true});
+  }
+  return true;
+}
+
+std::optional<size_t> ResolveTestator(const World& world, size_t start) {
+  return Resolve(world, start, [&](Id id) {
+    return RulesOf(world.model[id].type).reports_destruction && HasStorage(ShapeOf(world, id));
+  });
+}
+
+bool DoWill(World& world, const Operands& operands) {
+  const std::optional<size_t> index = ResolveTestator(world, operands[0]);
+  if (index) world.trails[world.model.registers[*index]].heir = operands[1] % kFirstLocal;
+  return index.has_value();
+}
+
+std::optional<size_t> ResolveForSteal(World& world, size_t start) {
+  return Resolve(world, start, [&](Id id) {
+    const TestType& type = TypeOf(world.model[id].type);
+    return (type.lends_slots || type.lends_from_container) && HasSlots(world, id);
+  });
+}
+
+bool DoSteal(World& world, const Operands& operands) {
+  const Subject holder = Open(world, ResolveForSteal(world, operands[1]));
+  if (!holder) return false;
+  std::vector<Id>& slots = world.model.SlotsOf(holder.id);
+  const size_t slot = operands[2] % slots.size();
+  Address ignored = 0;
+  const Ptr taken = std::move(*holder.type->Borrow(*holder.entity, slot, false, ignored));
+  const Value value = Confirm(world, std::exchange(slots[slot], kNull), taken, "the slot");
+  Confirm(world, kNull, holder.type->Load(*holder.entity, slot), "a moved-from slot");
+  Assign(world, operands[0], value);
   return true;
 }
 

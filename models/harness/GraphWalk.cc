@@ -67,6 +67,7 @@ class Walk {
 
   void FollowLocal(const Local& local, Id id, size_t index) {
     const Origin origin = {Holder::kLocal, kNull, index};
+    if (local.is_loan) return FollowLoan(local, id, origin);
     if (local.raw == nullptr && local.borrowed == nullptr) {
       return Follow(AsStored(local.pointer.Get()), id, origin);
     }
@@ -77,6 +78,19 @@ class Walk {
     } else if (CheckBlock(block, id, origin)) {
       if (model_[id].is_storage && !Visited(id)) world_.Note(Event::kStorageOutlivedOwner);
       Arrive(block, id, origin);
+    }
+  }
+
+  void FollowLoan(const Local& local, Id id, const Origin& origin) {
+    Follow(world_.LenderOf(id), id, origin);
+    if (world_.Failed()) return;
+    const TestType& type = TypeOf(model_[id].type);
+    Address ignored = 0;
+    if (type.Borrow(*type.EntityAt(world_.trails[id].address), local.slot, false, ignored) !=
+        local.borrowed) {
+      world_.Fail(Oracle::kStructure,
+                  "the container of {} moved its elements while {} pointed to one", world_.Name(id),
+                  Describe(origin));
     }
   }
 

@@ -25,7 +25,12 @@ bool CheckLimit(World& world, const Memory::Stats& stats) {
 }  // namespace
 
 bool CheckAllocationCounts(World& world, const Memory::Stats& stats) {
-  const Census& expected = world.expected_live;
+  Census expected = world.expected_live;
+  // A block that a longjmp has left is given up at its own thread's next safe point.
+  if (stats.live_objects > expected.objects) {
+    const size_t unbuilt = std::min(world.left_unbuilt, stats.live_objects - expected.objects);
+    expected = {expected.objects + unbuilt, expected.bytes + unbuilt * BlockBytes(sizeof(Actor))};
+  }
   if (stats.live_objects != expected.objects || stats.live_bytes != expected.bytes) {
     return world.Fail(
         Oracle::kAccounting,
@@ -85,6 +90,10 @@ bool CheckFootprint(World& world, const Memory::Stats& stats) {
     if (storage == kNull || counted[storage]) continue;
     counted[storage] = true;
     count(storage, id);
+  }
+  // What a destructor has let go of may still be there.
+  for (Id id = 1; id <= model.LastId(); ++id) {
+    if (model[id].is_storage && model[id].fate != Fate::kGone && !counted[id]) count(id, kNull);
   }
   // Each space of blocks that move ends in a part-filled pool. The others are over half full.
   const size_t bound = apart + 2 * packed + spaces.count() * pool;

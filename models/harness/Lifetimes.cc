@@ -9,19 +9,27 @@ void Lifetimes::Constructing(Actor& actor) {
   const Id id = Enrol(world_, actor, ObjectType::kActor);
   try {
     RunConstructorScript(actor);
-    if (actor.scripts.throws) throw Refusal();
+    if (actor.scripts.throws && world_.escape == nullptr) throw Refusal();
   } catch (...) {
     world_.Note(Event::kConstructorThrew);
-    world_.model[id].fate = Fate::kGone;
-    world_.trails[id].destroyed = true;  // So that a destructor would be one too many.
-    --world_.expected_live.objects;
-    world_.expected_live.bytes -= world_.model[id].bytes;
-    for (size_t root = 0; root < kFirstLocal; ++root) {
-      if (world_.model.registers[root] != id) continue;
-      world_.model.registers[root] = kNull;
-      world_.taints[root] = Taint::kUntilNextCycle;
-    }
+    GiveUp(id);
     throw;
+  }
+  if (world_.escape == nullptr) return;
+  GiveUp(id);
+  ++world_.left_unbuilt;
+  std::longjmp(*world_.escape, 1);  // NOLINT(cert-err52-cpp): it is what is being tested.
+}
+
+void Lifetimes::GiveUp(Id id) {
+  world_.model[id].fate = Fate::kGone;
+  world_.trails[id].destroyed = true;  // So that a destructor would be one too many.
+  --world_.expected_live.objects;
+  world_.expected_live.bytes -= world_.model[id].bytes;
+  for (size_t root = 0; root < kFirstLocal; ++root) {
+    if (world_.model.registers[root] != id) continue;
+    world_.model.registers[root] = kNull;
+    world_.taints[root] = Taint::kUntilNextCycle;
   }
 }
 
@@ -37,6 +45,12 @@ bool Lifetimes::IsKnown(const Entity& entity, const char* what) {
   }
   return world_.in_safe_point ||
          world_.Fail(Oracle::kLifetime, "{} is {} outside a safe point", world_.Name(id), what);
+}
+
+void Lifetimes::CheckDestructorsAllowed() {
+  if (world_.in_safe_point && world_.destructors_forbidden) {
+    world_.Fail(Oracle::kLifetime, "a destructor runs in a safe point that promises to run none");
+  }
 }
 
 void Lifetimes::Moved(Entity& to) noexcept {
@@ -69,6 +83,7 @@ void Lifetimes::Destroyed(Entity& entity) noexcept {
     world_.Fail(Oracle::kLiveness, "{} is destroyed while it is reachable", world_.Name(id));
     return;
   }
+  CheckDestructorsAllowed();
   world_.trails[id].destroyed = true;
   world_.Condemn(id);
   if (entity.Self()) {
@@ -79,7 +94,32 @@ void Lifetimes::Destroyed(Entity& entity) noexcept {
   if (entity.type == ObjectType::kActor) {
     RunCollectorScript(static_cast<Actor&>(entity), Moment::kDestroy);
   }
-  CheckSlotsOfDying(subject);
+  HasStorage(ShapeOf(world_, id)) ? UseStorageOfDying(subject) : CheckSlotsOfDying(subject);
+}
+
+// Reads its own Vector or calls its own Function, and then hands that to its heir if it has one.
+void Lifetimes::UseStorageOfDying(const Subject& subject) {
+  Model& model = world_.model;
+  const Id storage = model[subject.id].storage;
+  if (subject.type->StorageBytes(*subject.entity) !=
+      (storage != kNull ? model[storage].bytes : 0)) {
+    world_.Fail(Oracle::kLiveness, "the destructor of {} has lost its storage",
+                world_.Name(subject.id));
+  }
+  if (storage == kNull || world_.Failed()) return;
+  world_.Note(Event::kDestructorReadStorage);
+  const std::optional<size_t> root = world_.trails[subject.id].heir;
+  const Id heir = root && !world_.ending && !world_.Timeless() ? model.registers[*root] : kNull;
+  const bool hands_over = heir != kNull && model[heir].type == model[subject.id].type;
+  for (size_t slot = 0; slot < model[storage].slots.size() && !world_.Failed(); ++slot) {
+    const Id survivor = ReadFromDying(subject, slot).id;
+    if (hands_over) model[storage].slots[slot] = survivor;
+  }
+  if (!hands_over || world_.Failed()) return;
+  world_.Note(Event::kDestructorHandedOver);
+  model.Revive(storage);
+  Transfer(world_, Open(world_, root), subject, Handover::kMove);
+  model.SafePoint();
 }
 
 // Reads every slot and then empties it, which in a keyed container erases by a dying key.
@@ -100,7 +140,7 @@ void Lifetimes::CheckSlotsOfDying(const Subject& subject) {
 
 // A pointer to a dying object comes back as it is, with no id.
 Value Lifetimes::ReadFromDying(const Subject& subject, size_t slot) {
-  const Id target = world_.model[subject.id].slots[slot];
+  const Id target = world_.model.SlotsOf(subject.id)[slot];
   const Ptr pointer = subject.type->Load(*subject.entity, slot);
   if (target == kNull || pointer) {
     if (target != kNull && !CheckSurvivor(target)) return {};
@@ -144,6 +184,7 @@ void Lifetimes::RecordConstructed(bool may_throw) {
 void Lifetimes::RecordDestroyed(const Ptr& target) noexcept {
   --world_.live_records;
   world_.threads.CheckNobodyIsStopped();
+  CheckDestructorsAllowed();
   if (!world_.in_safe_point || !target || world_.Failed()) return;
   if (target->id == kNull || target->id > world_.model.LastId()) {
     world_.Fail(Oracle::kDangling, "the destructor of an array element reaches no object");

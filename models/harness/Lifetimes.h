@@ -24,6 +24,9 @@ class Lifetimes final : public Observer {
 
  private:
   bool IsKnown(const Entity& entity, const char* what);
+  void GiveUp(Id id);  // Its constructor did not return.
+  void CheckDestructorsAllowed();
+  void UseStorageOfDying(const Subject& subject);
   void CheckSlotsOfDying(const Subject& subject);
   Value ReadFromDying(const Subject& subject, size_t slot);
   bool CheckSurvivor(Id id);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "models/harness/Loans.h"
+
 namespace Models {
 namespace {
 
@@ -48,6 +50,27 @@ void NoteRequest(World& world, const Subject& subject, size_t length) {
   const Layout& element = subject.type->storage;
   const size_t bytes = 2 * (length + 2) * element.size + element.alignment;
   world.requested_bytes = std::max(world.requested_bytes, bytes);
+}
+
+// False if the container must be left as it is.
+bool MayEdit(World& world, const Subject& subject) {
+  if (!subject || IsLentElsewhere(world, subject.id)) return false;
+  EndLoans(world, subject.id);
+  return true;
+}
+
+// A full marking that has too many holders for one pause sees a container arrive only in an object
+// that the program reaches through a managed pointer. This bounds the work of a pass from above.
+void ReachAsDestination(World& world, const Subject& subject) {
+  constexpr size_t kMostEffortForAnObject = 64;
+  if (!subject.is_raw) return;
+  const size_t effort = kMostEffortForAnObject * world.model.LastId() + world.slots_made;
+  const bool may_be_in_pass = world.IsMarking() && !world.inspector.IsYoungCycle();
+  if (may_be_in_pass && effort >= world.tuning.rescan_limit) {
+    Open(world, Value{subject.id, subject.entity->Self()});
+  } else if (world.IsMarking()) {
+    world.Note(Event::kRawTransferWhileMarking);
+  }
 }
 
 }  // namespace
@@ -123,7 +146,7 @@ void StoreSlot(World& world, const Subject& subject, size_t slot, const Value& v
 }
 
 void InsertSlot(World& world, const Subject& subject, size_t slot, const Value& value) {
-  if (!subject) return;
+  if (!MayEdit(world, subject)) return;
   const size_t length = world.model.SlotsOf(subject.id).size();
   slot %= length + 1;
   NoteRequest(world, subject, length);
@@ -136,7 +159,7 @@ void InsertSlot(World& world, const Subject& subject, size_t slot, const Value& 
 }
 
 void EraseSlot(World& world, const Subject& subject, size_t slot) {
-  if (!subject) return;
+  if (!MayEdit(world, subject)) return;
   std::vector<Id>& slots = world.model.SlotsOf(subject.id);
   slot %= slots.size();
   subject.type->Erase(*subject.entity, slot);
@@ -144,7 +167,7 @@ void EraseSlot(World& world, const Subject& subject, size_t slot) {
 }
 
 void Resize(World& world, const Subject& subject, size_t length, Resizing how) {
-  if (!subject) return;
+  if (!MayEdit(world, subject)) return;
   Model& model = world.model;
   NoteRequest(world, subject, std::max(length, model.SlotsOf(subject.id).size()));
   if (!subject.type->Resize(*subject.entity, length, how)) {
@@ -162,10 +185,20 @@ void Resize(World& world, const Subject& subject, size_t length, Resizing how) {
 }
 
 void Transfer(World& world, const Subject& to, const Subject& from, Handover how) {
-  if (!to || !from) return;
+  if (!to || !from || IsLentElsewhere(world, to.id)) return;
   Model& model = world.model;
+  const bool changes_hands = how != Handover::kCopy && RulesOf(model[to.id].type).in_container;
+  if (changes_hands) {
+    if (IsLentElsewhere(world, from.id)) return;
+    if (IsLentHere(world, from.id)) FollowLender(world, to);
+    if (IsLentHere(world, to.id)) FollowLender(world, from);
+    ReachAsDestination(world, to);
+    if (how == Handover::kSwap) ReachAsDestination(world, from);
+  }
+  if (how != Handover::kSwap) EndLoans(world, to.id);
   NoteRequest(world, from, model.SlotsOf(from.id).size());
   to.type->Transfer(*to.entity, *from.entity, how);
+  if (changes_hands) SwapLoans(world, to.id, from.id);
   world.slots_made += model[from.id].slots.size();
   if (how == Handover::kSwap) {
     std::swap(model[to.id].slots, model[from.id].slots);

@@ -37,6 +37,25 @@ void HandOverAlike(World& world, size_t to, size_t from, Handover how) {
   HandOver(world.model.registers[to], world.model.registers[from], how);
 }
 
+// Moving into a pointer of another kind, or to another type, must leave the source null.
+template <class Pointer>
+void MoveOut(World& world, Pointer& source) {
+  [[maybe_unused]] const Memory::ObjectPtr<const Entity> taken = std::move(source);
+  // NOLINTNEXTLINE(bugprone-use-after-move): that is what is checked.
+  if (source) world.Fail(Oracle::kGraph, "a moved-from pointer is not null");
+}
+
+void EmptyByMoving(World& world, size_t index) {
+  const RegisterKind kind = KindOfRegister(index);
+  if (kind == RegisterKind::kRoot) MoveOut(world, world.roots[index]);
+  if (kind == RegisterKind::kPin) MoveOut(world, world.pins[index - kFirstPin]);
+  if (kind == RegisterKind::kLocal) {
+    Ptr local = Read(world, index).pointer;
+    MoveOut(world, local);
+  }
+  Assign(world, index, {});
+}
+
 // Calls `use` with the register's own pointer, so a weak one is not locked.
 template <class Use>
 void WithPointer(World& world, size_t index, Use use) {
@@ -101,7 +120,7 @@ bool DoCopy(World& world, const Operands& operands) {
   if (emptied_itself) {
     world.model.registers[*from] = kNull;
   } else {
-    Assign(world, *from, {});
+    EmptyByMoving(world, *from);
   }
   return true;
 }
@@ -134,7 +153,8 @@ bool DoCast(World& world, const Operands& operands) {
   const auto route = As<Route>(operands[2]);
   Ptr result;
   if (route == Route::kThis) {
-    result = value.pointer->Self();
+    const Memory::ObjectPtr<const Entity> constant = value.pointer->Self();
+    result = Memory::ConstCast<Entity>(constant);
   } else if (route == Route::kAcross) {
     result = CastAcross(value.pointer, type);
   } else {

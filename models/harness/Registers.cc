@@ -100,7 +100,16 @@ Subject Open(World& world, std::optional<size_t> index) {
   }
   if (entity == nullptr) return Open(world, Read(world, index));
   world.Note(RegisterState(kind, world.CurrentPhase()));
-  return SubjectAt(world, world.model.registers[*index], entity);
+  Subject subject = SubjectAt(world, world.model.registers[*index], entity);
+  subject.is_raw = kind != RegisterKind::kRoot;
+  return subject;
+}
+
+Subject OpenKept(World& world, std::optional<size_t> index) {
+  if (!index) return {};
+  Subject subject = SubjectAt(world, world.model.kept[*index], world.kept_addresses[*index]);
+  subject.is_raw = true;
+  return subject;
 }
 
 void SetLocal(World& world, size_t local, const Local& content, Address word, Id id) {

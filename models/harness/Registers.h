@@ -22,6 +22,7 @@ struct Subject {
   Id id = kNull;
   Entity* entity = nullptr;
   const TestType* type = nullptr;
+  bool is_raw = false;  // Reached by an address that was kept, and so through no barrier.
 };
 
 // The first register from `start` on, wrapping round, that names an object which `suits`.
@@ -43,6 +44,18 @@ std::optional<size_t> ResolveBorrowed(const World& world, size_t start);
 // Two distinct objects of one type, or none.
 std::pair<std::optional<size_t>, std::optional<size_t>> ResolveAlike(const World& world,
                                                                      size_t first, size_t second);
+
+// The first kept address from `start` on whose object `suits`, and is reachable and so may be used.
+template <class Predicate>
+std::optional<size_t> ResolveKept(const World& world, size_t start, Predicate suits) {
+  for (size_t step = 0; step < kKept; ++step) {
+    const size_t index = (start + step) % kKept;
+    const Id id = world.model.kept[index];
+    if (id != kNull && suits(id) && world.model.IsReachable(id)) return index;
+  }
+  return std::nullopt;
+}
+Subject OpenKept(World& world, std::optional<size_t> index);
 
 // Both lock a weak register, and give nothing for no register.
 Value Read(World& world, std::optional<size_t> index);

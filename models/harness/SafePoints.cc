@@ -7,6 +7,7 @@
 #include "models/harness/Costs.h"
 #include "models/harness/GraphWalk.h"
 #include "models/harness/HeapChecks.h"
+#include "models/harness/Loans.h"
 #include "models/harness/Registers.h"
 
 namespace Models {
@@ -27,10 +28,6 @@ MovePolicy PolicyFor(const World& world, MoveChoice move) {
 
 bool IsIdle(const World& world) { return world.CurrentPhase() == Phase::kIdle; }
 
-bool IsMarking(const World& world) {
-  return !IsIdle(world) && world.CurrentPhase() <= Phase::kMark;
-}
-
 bool KnowsTheStack(World& world) {
   if (std::ranges::none_of(world.locals, &Local::vague) &&
       std::ranges::none_of(world.other_locals, &Local::vague)) {
@@ -50,8 +47,19 @@ bool LocalsAreOffTheStack() {
 #endif
 }
 
+void SpareAllWithDestructors(World& world) {
+  world.model.Spare([&](Id id) { return world.LayoutOf(id).has_destructor; });
+}
+
+// A collector that has no memory to list the loans must take any owner for a lender.
+void AllowForTheStack(World& world) {
+  if (!KnowsTheStack(world)) world.model.CancelCycle();
+  if (world.injecting_failures && HasAnyLoan(world)) SpareAllWithDestructors(world);
+}
+
 void BeginModelCycle(World& world) {
-  if (KnowsTheStack(world)) world.model.BeginCycle();
+  world.model.BeginCycle();
+  AllowForTheStack(world);
   std::ranges::replace(world.taints, Taint::kUntilNextCycle, Taint::kUntilCycleEnds);
 }
 
@@ -66,9 +74,11 @@ void EndModelCycle(World& world) {
 }
 
 // The program uses no local again, but their words stay on the stack, as a real program's would.
+// A loan's does not, for the reason given at EndLoans.
 void AbandonLocals(World& world) {
-  for (size_t local = 0; local < kLocals; ++local)
-    SetLocal(world, local, {}, world.stack[local], 0);
+  for (size_t local = 0; local < kLocals; ++local) {
+    SetLocal(world, local, {}, world.locals[local].is_loan ? 0 : world.stack[local], kNull);
+  }
 }
 
 // One stretch of collector work: the checks before it, and those after.
@@ -87,7 +97,7 @@ class SafePoint {
     world.threads.BeforeSafePoint();
     world.model.SafePoint();
     // The stacks are scanned again when marking ends.
-    if (IsMarking(world) && !KnowsTheStack(world)) world.model.CancelCycle();
+    if (world.IsMarking()) AllowForTheStack(world);
     world.in_safe_point = true;
     world.threads.ApplyStress(true);
   }
@@ -110,6 +120,7 @@ class SafePoint {
   Memory::Stats Finish(const WalkRules& rules, uint64_t cycles) {
     world_.in_safe_point = false;
     world_.finishing_earlier_cycle = false;
+    world_.left_unbuilt = 0;
     world_.threads.ApplyStress(false);
     AllowForRememberedTargets(world_);
     if (cycles != 0) EndModelCycle(world_);
@@ -293,6 +304,10 @@ void RunUntil(World& world, MoveChoice move, Phase phase) {
   if (world.moving == Moving::kOneCycle) return RunCollect(world, move, StackChoice::kScan);
   SafePoint safe_point(world);
   StartCycleIfIdle(world, move);
+  // There is no step to take, but a safe point must still notice a longjmp. This one does no work.
+  if (world.CurrentPhase() == phase && world.left_unbuilt != 0) {
+    world.inspector.StartCycle(MovePolicy::kNone);
+  }
   while (!IsIdle(world) && world.CurrentPhase() != phase) {
     const Phase before = world.CurrentPhase();
     if (!Step(world, WorkBound(world))) break;
@@ -306,7 +321,8 @@ void RunUntil(World& world, MoveChoice move, Phase phase) {
 void StartYoungCycle(World& world) {
   SafePoint safe_point(world);
   if (world.Failed()) return;
-  if (KnowsTheStack(world)) world.model.BeginYoungCycle();
+  world.model.BeginYoungCycle();
+  AllowForTheStack(world);
   world.model.Age();
   world.inspector.StartYoungCycle();
   if (IsIdle(world)) {
@@ -342,6 +358,31 @@ void RunFrame(World& world, Budget budget) {
     world.Fail(Oracle::kProgress, "Step() left its cycle unfinished");
   }
   const bool ended = IsIdle(world);
+  safe_point.Finish({.leaves_stubs = true, .may_free_stubs = ended && IsWaived(Cost::kMarkers)},
+                    ended ? 1 : 0);
+}
+
+void RunUnderStress(World& world, void (*reach_safe_point)()) {
+  const Phase phase = world.CurrentPhase();
+  const bool starts = phase == Phase::kIdle && world.options.stress.always_collect;
+  SafePoint safe_point(world);
+  if (world.Failed()) return;
+  if (starts) {
+    BeginModelCycle(world);
+    SpareAllWithDestructors(world);
+  }
+  world.destructors_forbidden = true;
+  reach_safe_point();
+  world.destructors_forbidden = false;
+
+  const bool ended = safe_point.EndedCycle();
+  if (starts) ended || !IsIdle(world) ? world.model.Age() : CancelModelCycle(world);
+  if (ended) world.Note(Event::kStressFinishedCycle);
+  const bool is_due = starts || phase != Phase::kIdle;
+  if (!safe_point.GaveUp() && phase != Phase::kDestroy && safe_point.Stepped() != is_due) {
+    world.Fail(Oracle::kProgress, "under a stress mode, a safe point did {} work in the {} phase",
+               is_due ? "no" : "some", kPhaseNames[static_cast<size_t>(phase)]);
+  }
   safe_point.Finish({.leaves_stubs = true, .may_free_stubs = ended && IsWaived(Cost::kMarkers)},
                     ended ? 1 : 0);
 }

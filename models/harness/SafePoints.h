@@ -20,6 +20,9 @@ void StartYoungCycle(World& world);  // There must be no cycle under way.
 // The public Step, which does what the pacer says is due.
 void RunFrame(World& world, Budget budget);
 
+// Safepoint, BlockingScope or FiberSwitch under a stress mode: a step that runs no destructor.
+void RunUnderStress(World& world, void (*reach_safe_point)());
+
 // Exact collections until destructors stop making objects, then the heap's end.
 void RunToTheEnd(World& world);
 

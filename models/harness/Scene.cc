@@ -112,6 +112,44 @@ bool DoScene(World& world, const Operands& operands) {
   return true;
 }
 
+TwoEnds ResolveAbroad(const World& world, const Operands& operands) {
+  const auto how = As<Abroad>(operands[2]);
+  std::optional<size_t> source;
+  const std::optional<size_t> owner = Resolve(world, operands[0], [&](Id id) {
+    source = Resolve(world, operands[1], [&](Id other) {
+      return how > Abroad::kSwap ||
+             (other != id && world.model[other].type == world.model[id].type);
+    });
+    return ShapeOf(world, id) == Shape::kVector && source.has_value();
+  });
+  return {owner, source};
+}
+
+// The storage must be in the Vector's own heap, where the next walk looks for it.
+bool DoAbroad(World& world, const Operands& operands) {
+  const auto [owner, source] = ResolveAbroad(world, operands);
+  if (!owner) return false;
+  const auto how = As<Abroad>(operands[2]);
+  try {
+    Scene scene(world, {});
+    const Value value = Read(world, source);
+    const Subject subject = Open(world, owner);
+    if (!subject) return false;
+    const size_t length = world.model.SlotsOf(subject.id).size();
+    if (how == Abroad::kInsert) {
+      InsertSlot(world, subject, length, value);
+    } else if (how == Abroad::kReserve) {
+      Resize(world, subject, 2 * length + 1, Resizing::kReserve);
+    } else {
+      Transfer(world, subject, Open(world, value), As<Handover>(operands[2]));
+    }
+    scene.Collect();
+    scene.RequireLive(0);
+  } catch (const Scene::Broken&) {  // NOLINT(bugprone-empty-catch): the world has the failure.
+  }
+  return true;
+}
+
 // The outer heap's barrier must work while another heap is current, whichever of them is marking.
 bool DoNest(World& world, const Operands& operands) {
   try {
@@ -120,7 +158,7 @@ bool DoNest(World& world, const Operands& operands) {
     bead->next = Memory::MakePtr<Bead>(2);
     if (operands[3] != 0) scene.inspector.StartCycle(Memory::MovePolicy::kAll);
     DoLoad(world, operands);
-    // A local passes no barrier, so the edge is lost unless the load opened its holder.
+    // A local passes no barrier, so only the stack holds the edge now.
     if (KindOfRegister(operands[0]) == RegisterKind::kLocal) {
       // Storing into a Function would allocate, and in the wrong heap.
       const auto suits = [&](Id id) {

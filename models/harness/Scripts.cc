@@ -42,7 +42,9 @@ void Lifetimes::RunConstructorScript(Actor& actor) {
     StoreSlot(world_, self, 0, LoadSlot(world_, OpenSome(world_, scripts.with), 0));
   } else if (scripts.construct == Script::kPublish) {
     // A local or a pin is for using, and a failed object must not be used.
-    const bool as_root = scripts.throws && KindOfRegister(scripts.with) != RegisterKind::kWeak;
+    // Nor must a weak pointer be locked before a safe point has noticed a longjmp.
+    const bool is_weak = KindOfRegister(scripts.with) == RegisterKind::kWeak;
+    const bool as_root = scripts.throws && (!is_weak || world_.escape != nullptr);
     Assign(world_, as_root ? scripts.with % kFirstLocal : scripts.with,
            Confirm(world_, self.id, actor.Self(), "PtrFromThis in a constructor"));
   }

@@ -1,6 +1,7 @@
 // Operations that put raw addresses, references and junk on the injected stack.
 
 #include "models/harness/Handlers.h"
+#include "models/harness/Loans.h"
 #include "models/harness/Objects.h"
 
 namespace Models {
@@ -11,6 +12,12 @@ Id& BorrowedSlot(World& world, size_t local) {
 }
 
 }  // namespace
+
+std::optional<size_t> ResolveLender(World& world, size_t start) {
+  return Resolve(world, start, [&](Id id) {
+    return TypeOf(world.model[id].type).lends_from_container && HasSlots(world, id);
+  });
+}
 
 bool DoPoint(World& world, const Operands& operands) {
   const Subject subject = OpenSome(world, operands[1]);
@@ -39,12 +46,24 @@ bool DoBorrow(World& world, const Operands& operands) {
   return true;
 }
 
+bool DoLend(World& world, const Operands& operands) {
+  const Subject subject = Open(world, ResolveLender(world, operands[1]));
+  if (!subject) return false;
+  FollowLender(world, subject);
+  Local local = {.slot = operands[2] % world.model[subject.id].slots.size(), .is_loan = true};
+  Address word = 0;
+  local.borrowed = subject.type->Borrow(*subject.entity, local.slot, false, word);
+  SetLocal(world, operands[0], local, word, subject.id);
+  return true;
+}
+
 bool DoPut(World& world, const Operands& operands) {
   const std::optional<size_t> local = ResolveBorrowed(world, operands[0]);
   if (!local) return false;
   const Value value = ReadSome(world, operands[1]);
   *world.locals[*local].borrowed = value.pointer;
   BorrowedSlot(world, *local) = value.id;
+  NoteStored(world, world.model.registers[kFirstLocal + *local], value.id);
   return true;
 }
 

@@ -49,6 +49,10 @@ constexpr Words kEventNames = {
     "another thread runs between the pieces of a safe point",
     "another thread runs while a destructor does",
     "a fiber resumes on another thread",
+    "a container reaches an object through a raw address while marking",
+    "a destructor reads its own Vector or calls its own Function",
+    "a destructor hands its Vector or Function to a survivor",
+    "a stress mode finishes a cycle outside Step",
     "storage is held by the stack alone",
 };
 static_assert(std::size(kHolderNames) == kHolders && std::size(kMomentNames) == kMoments);

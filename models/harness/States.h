@@ -44,6 +44,10 @@ enum class Event : uint8_t {
   kRanBetweenPhases,
   kRanBesideDestructor,
   kFiberChangedThread,
+  kRawTransferWhileMarking,
+  kDestructorReadStorage,
+  kDestructorHandedOver,
+  kStressFinishedCycle,
   kStorageOutlivedOwner,
 };
 

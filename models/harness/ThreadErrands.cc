@@ -13,7 +13,8 @@ bool SuitsErrand(Opcode code) {
   using enum Opcode;
   constexpr std::array kSuitable = {kNew,     kStore,  kLoad,     kClear, kCopy,   kDrop, kInsert,
                                     kErase,   kResize, kTransfer, kClone, kBorrow, kPut,  kTake,
-                                    kCompare, kCast,   kExpire,   kArray, kChain,  kFan,  kFill};
+                                    kCompare, kCast,   kExpire,   kArray, kChain,  kFan,  kFill,
+                                    kKeep,    kPeek,   kPoke,     kHand,  kTrade,  kSteal};
   return std::ranges::count(kSuitable, code) != 0;
 }
 
@@ -28,6 +29,8 @@ bool Threads::AddToErrand(const Operation& operation) {
 
 void Threads::OfferChance(bool in_destructor) {
   if (errands_.empty() || !world_.in_safe_point || crew_->Current() != driver_) return;
+  // Under a stress mode the driver may itself be blocking, and then cannot call Configure.
+  if (world_.destructors_forbidden) return;
   const Memory::Options options = world_.collector.GetOptions();
   ApplyStress(false);
   RunErrands(in_destructor);

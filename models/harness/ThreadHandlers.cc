@@ -31,6 +31,16 @@ bool Try(World& world, bool (Threads::*act)(size_t), size_t start, size_t count 
          First(start, count, [&](size_t index) { return (world.threads.*act)(index); });
 }
 
+// The first running thread does the work that a stress mode adds to the safe point, and then `act`.
+bool ReachSafePoint(World& world, size_t start, void (*reach)(), bool (Threads::*act)(size_t)) {
+  if (!UseThreads(world)) return false;
+  const auto thread = First(
+      start, kThreads, [&](size_t t) { return world.threads.PlaceOf(t) == Standing::kRunning; });
+  if (!thread) return false;
+  world.threads.WorkUnderStress(*thread, reach);
+  return world.Failed() || (world.threads.*act)(*thread);
+}
+
 bool MakeRunning(World& world, size_t start, Standing from) {
   if (!UseThreads(world)) return false;
   const auto thread =
@@ -57,11 +67,12 @@ bool DoLeave(World& world, const Operands& operands) {
 }
 
 bool DoBlock(World& world, const Operands& operands) {
-  return Try(world, &Threads::Block, operands[0]);
+  return ReachSafePoint(
+      world, operands[0], [] { const Memory::BlockingScope moment; }, &Threads::Block);
 }
 
 bool DoSafepoint(World& world, const Operands& operands) {
-  return Try(world, &Threads::Poll, operands[0]);
+  return ReachSafePoint(world, operands[0], Memory::Safepoint, &Threads::Poll);
 }
 
 bool DoPark(World& world, const Operands& operands) {

@@ -4,6 +4,7 @@
 
 #include "models/harness/Handlers.h"
 #include "models/harness/Registers.h"
+#include "models/harness/SafePoints.h"
 #include "models/scheduler/Crew.h"
 
 namespace Models {
@@ -85,6 +86,7 @@ bool Threads::Poll(size_t thread) {
 bool Threads::Park(size_t fiber) {
   if (fibers_[fiber].parked) return false;
   MakeRunning(current_);
+  WorkUnderStress(current_, [] { const Memory::FiberSwitch moment; });
   crew_->Start(current_, [&] { fibers_[fiber].parked.emplace(); });
   fibers_[fiber].parked_by = current_;
   SwapFrame(kThreads + fiber);
@@ -101,6 +103,19 @@ bool Threads::Resume(size_t fiber) {
   ShowStack();
   crew_->Start(current_, [&] { fibers_[fiber].parked.reset(); });
   return true;
+}
+
+void Threads::WorkUnderStress(size_t thread, void (*reach_safe_point)()) {
+  if (!world_.IsStressed()) return;
+  const size_t current = current_;
+  SwitchLocals(thread);
+  crew_->Start(thread, [&] {
+    driver_ = thread;
+    RunUnderStress(world_, reach_safe_point);
+    LetAllGo();
+    driver_ = 0;
+  });
+  SwitchLocals(current);
 }
 
 void Threads::RunOutside(size_t thread, const Operation& operation) {

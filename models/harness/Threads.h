@@ -51,6 +51,8 @@ class Threads final : public Memory::Scheduler {
   bool Poll(size_t thread);
   bool Park(size_t fiber);
   bool Resume(size_t fiber);
+  // Under a stress mode, makes a running thread reach that safe point as the one that collects.
+  void WorkUnderStress(size_t thread, void (*reach_safe_point)());
   void RunOutside(size_t thread, const Operation& operation);
   void MakeLate(size_t thread, uint64_t stops) { seats_[thread].stops_to_miss = stops; }
   void Send(Errand errand) { errands_.push_back(std::move(errand)); }

@@ -15,6 +15,9 @@ Memory::Tuning TuningFor(const Operands& settings, Memory::Scheduler& scheduler)
   if (settings[kSlice] != 0) tuning.slice_bytes = kSliceBytes[settings[kSlice]];
   tuning.quarantine = settings[kAddresses] == 0;
   tuning.keep_pages = settings[kPages] == 0;
+  if (settings[kRescan] != 0) tuning.rescan_limit = kRescanLimits[settings[kRescan]];
+  tuning.first_epoch = kFirstEpochs[settings[kEpoch]];
+  tuning.first_serial = kFirstSerials[settings[kSerial]];
   return tuning;
 }
 
@@ -62,9 +65,19 @@ bool World::MayMove(Id id, Id owner) const {
 }
 
 bool World::IsHeldInPlace(Id id) const {
+  for (size_t i = 0; i < kLocals; ++i) {
+    if (model.registers[kFirstLocal + i] == id && !locals[i].is_loan) return true;
+  }
+  for (size_t i = 0; i < other_locals.size(); ++i) {
+    if (model.other_locals[i] == id && !other_locals[i].is_loan) return true;
+  }
   const Id* const holders = model.registers.data();
-  return std::count(holders + kFirstLocal, holders + kFirstWeak, id) != 0 ||
-         std::ranges::count(model.other_locals, id) != 0;
+  return std::count(holders + kFirstPin, holders + kFirstWeak, id) != 0;
+}
+
+StoredPointer World::LenderOf(Id id) const {
+  const uint64_t bits = Memory::Inspector::Word(lenders.at(id));
+  return {bits, !Memory::Detail::HasTarget(bits)};
 }
 
 bool World::IsStressed() const {

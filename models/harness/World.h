@@ -5,6 +5,8 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <csetjmp>
+#include <map>
 #include <optional>
 #include <string>
 #include <utility>
@@ -28,6 +30,7 @@ struct Trail {
   uint32_t ordinal = 0;  // Its place in that walk.
   size_t length = 0;     // Of a byte array.
   std::optional<size_t> hash = std::nullopt;
+  std::optional<size_t> heir = std::nullopt;  // The root that its destructor hands its storage to.
   bool destroyed = false;
   bool holds_address = false;  // A payload that differs from run to run.
 };
@@ -60,7 +63,8 @@ struct Local {
   Entity* raw = nullptr;
   Ptr* borrowed = nullptr;  // A reference to slot `slot` of the block in the model's register.
   size_t slot = 0;
-  bool vague = false;  // The word may name a block that the model does not know of.
+  bool is_loan = false;  // That slot is in a container, so it holds its owner, which may move.
+  bool vague = false;    // The word may name a block that the model does not know of.
 };
 
 // A root that a throwing constructor was given must read null after the next whole cycle.
@@ -93,6 +97,9 @@ struct World {
   void Note(size_t state) { outcome.coverage.states.set(state); }
   void Note(Event event) { Note(EventState(event)); }
   [[nodiscard]] Phase CurrentPhase() const { return static_cast<Phase>(inspector.GetPhase()); }
+  [[nodiscard]] bool IsMarking() const {
+    return CurrentPhase() == Phase::kRoots || CurrentPhase() == Phase::kMark;
+  }
   // Whether to leave out what depends on when the collector runs. See Moving.
   [[nodiscard]] bool Timeless() const { return moving != Moving::kAsWritten; }
   // The program has seen that this object will not outlive the cycle.
@@ -104,6 +111,8 @@ struct World {
   // Whether a pin or a local keeps the block where it is.
   [[nodiscard]] bool IsHeldInPlace(Id id) const;
   [[nodiscard]] bool IsStressed() const;
+  // A pointer to an object that a loan holds.
+  [[nodiscard]] StoredPointer LenderOf(Id id) const;
 
   const Moving moving;
   const bool verifier_only;
@@ -123,6 +132,9 @@ struct World {
   std::array<Memory::PinnedPtr<Entity>, kFirstWeak - kFirstPin> pins;
   std::array<Entity*, kFirstWeak - kFirstPin> pinned_addresses = {};
   std::array<Memory::WeakPtr<Entity>, kRegisters - kFirstWeak> weaks;
+  std::array<Entity*, kKept> kept_addresses = {};  // In step with model.kept.
+  // A loan does not say where its owner is, so these follow the owner for the oracles.
+  std::map<Id, Memory::WeakPtr<Entity>> lenders;
   // In step with model.other_locals: four for each thread, then for each fiber.
   std::vector<Local> other_locals;
   std::vector<Address> other_words;
@@ -142,10 +154,14 @@ struct World {
   size_t live_records = 0;
   size_t live_shells = 0;
   size_t records_until_throw = 0;  // Zero for never.
+  std::jmp_buf* escape =
+      nullptr;              // If set, an Actor's constructor leaves by it and does not throw.
+  size_t left_unbuilt = 0;  // Actors left so since the last safe point, which may still be counted.
   size_t committed_ceiling = SIZE_MAX;
   size_t requested_bytes = 0;  // The largest block that this operation asked for.
   bool injecting_failures = false;
   bool in_safe_point = false;
+  bool destructors_forbidden = false;
   bool finishing_earlier_cycle = false;  // The model's verdicts are for the cycle after this one.
   bool pacer_chooses_cycle = false;      // They are for a full cycle, which it may not start.
   bool ending = false;                   // The heap is being destroyed.

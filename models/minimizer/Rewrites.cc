@@ -53,6 +53,7 @@ std::optional<Operation> PlainerThan(const Operation& operation) {
   switch (operation.code) {
     case kChain: case kFan: case kFill: return Operation{kNew, {operands[0], operands[1]}};
     case kActor: case kArray: case kFit: case kClone: return Operation{kNew, {operands[0]}};
+    case kSteal: return Operation{kLoad, operands};
     case kInsert: return Operation{kStore, operands};
     case kStart: case kYoung: case kStep: case kUntil: case kFrame: return Operation{kCollect, {kMoveAll}};
     default: return std::nullopt;

@@ -14,9 +14,10 @@ struct Extent {
   size_t opcodes;
   size_t types;
   size_t scenes;
+  size_t settings;
 };
 constexpr std::array<Extent, kVersion> kExtents = {
-    {{37, 55, 0}, {52, 55, 13}, {52, 55, 22}, {52, 55, 23}}};
+    {{37, 55, 0, 5}, {52, 55, 13, 5}, {52, 55, 22, 5}, {52, 55, 23, 5}, {62, 59, 23, 8}}};
 static_assert(kExtents.back().opcodes == kOpcodes && kExtents.back().types == kObjectTypes &&
                   kExtents.back().scenes == std::size(kSceneNames),
               "A new opcode, type or scene needs a new version.");
@@ -98,7 +99,9 @@ void Decode(std::span<const uint8_t> bytes, Program& program) {
     version = std::clamp<unsigned>(TakeByte(bytes), 1, kVersion);
   }
   program.provenance = {};
-  program.heap = TakeOperands(HeapSettings(), version, bytes);
+  OperationInfo settings = HeapSettings();
+  settings.operands = settings.operands.first(kExtents[version - 1].settings);
+  program.heap = TakeOperands(settings, version, bytes);
   program.operations.clear();
   while (!bytes.empty() && program.operations.size() < kMaxDecodedOperations) {
     const Opcode code = OpcodeFromByte(TakeByte(bytes), version);
@@ -131,6 +134,9 @@ std::vector<uint8_t> Encode(const Program& program) {
 
 unsigned OldestVersionFor(const Program& program) {
   unsigned version = 1;
+  for (size_t i = 0; i < HeapSettings().operands.size(); ++i) {
+    while (program.heap[i] != 0 && i >= kExtents[version - 1].settings) ++version;
+  }
   for (const Operation& operation : program.operations) {
     while (static_cast<size_t>(operation.code) >= kExtents[version - 1].opcodes) ++version;
     const std::span<const OperandInfo> row = InfoOf(operation.code).operands;

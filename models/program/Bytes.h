@@ -6,7 +6,8 @@
 //
 // An operand is one byte, reduced into its range, or eight little-endian bytes for a word. Missing
 // bytes read as 0. An input is read with the tables of the version that it names, and as version 1
-// if it names none, so new opcodes, types and scenes never change what a stored input means.
+// if it names none, so new opcodes, types, scenes and settings never change what a stored input
+// means.
 
 #include <cstddef>
 #include <cstdint>
@@ -29,7 +30,7 @@ void Decode(std::span<const uint8_t> bytes, Program& program);
 std::vector<uint8_t> Encode(const Program& program);
 bool FitsInBytes(const Program& program);
 
-// The first version that has all of a valid program's operations, types and scenes.
+// The first version that has all of a valid program's operations, types, scenes and settings.
 unsigned OldestVersionFor(const Program& program);
 
 // Whether the bytes begin as Encode's do. No UTF-8 text does.

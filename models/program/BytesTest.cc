@@ -54,6 +54,7 @@ TEST(Bytes, ATraceNamesTheOldestVersionThatCanReadIt) {
   EXPECT_EQ(Print(Parse("version 1\ncensus").program), "version 2\ncensus\n");
   EXPECT_EQ(Print(Parse("version 3\nscene aged 0").program), "version 2\nscene aged 0\n");
   EXPECT_EQ(Print(Parse("version 2\nscene spares 0").program), "version 3\nscene spares 0\n");
+  EXPECT_EQ(Print(Parse("version 1\nheap rescan=0").program), "version 5\nheap rescan=0\n");
 }
 
 TEST(Bytes, EachVersionKeepsItsNumberOfScenes) {
@@ -61,6 +62,7 @@ TEST(Bytes, EachVersionKeepsItsNumberOfScenes) {
     std::vector<uint8_t> bytes =
         Encode(Parse(std::string("version 4\nscene ") + first_newer + " 0").program);
     bytes[3] = version;
+    bytes.erase(bytes.begin() + 4 + kRescan, bytes.begin() + 4 + kSerial + 1);
     EXPECT_EQ(Print(Decode(bytes)), "version 2\nscene wide 0\n");
   }
 }
@@ -72,6 +74,11 @@ TEST(Bytes, VersionOneReadsAsItAlwaysHas) {
   EXPECT_EQ(Print(Decode(bytes)),
             "version 1\nheap pool=4096 worklist=2 addresses=reuse\n"
             "new s1 Tracked\nstore s1.1 r0\ncollect move=all\n");
+}
+
+TEST(Bytes, VersionFourHasFiveSettingsAndNoLaterOperationOrType) {
+  const std::vector<uint8_t> bytes = {0xF8, 'G', 'C', 4, 1, 0, 0, 1, 0, 218, 9, 55};
+  EXPECT_EQ(Print(Decode(bytes)), "version 1\nheap pool=4096 addresses=reuse\nnew s1 Node\n");
 }
 
 TEST(Bytes, VersionOneTablesAreFixed) {

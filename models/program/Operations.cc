@@ -95,6 +95,16 @@ constexpr Row kMeanwhile = {kWho, Number("count", 7), Named(Number("after", 15))
                             Option("at", kChanceNames), Option("then", kAfterwardsNames)};
 constexpr Row kOutside = {kWho, kTo, kFrom, Option("how", kOutsideNames)};
 constexpr Row kFiber = {Choice("fiber", kFiberNames)};
+constexpr OperandInfo kAddress = Choice("address", kKeptNames);
+constexpr Row kKeep = {kAddress, kObject};
+constexpr Row kPeek = {kTo, kAddress, kSlot};
+constexpr Row kPoke = {kAddress, kSlot, kFrom, Option("how", kPokeNames)};
+constexpr Row kHand = {kAddress, kObject, kHow, Option("way", kWayNames)};
+constexpr Row kTrade = {kAddress, Choice("source", kKeptNames), kHow};
+constexpr Row kLend = {kLocal, kObject, kSlot};
+constexpr Row kWill = {kObject, Register("heir")};
+constexpr Row kJump = {Named(Register("with")), Option("construct", kScriptNames)};
+constexpr Row kAbroad = {kObject, kFrom, Option("how", kAbroadNames)};
 
 // The rows and weights of a released version are fixed: stored bytes depend on them.
 constexpr OperationInfo kOperations[] = {
@@ -150,12 +160,23 @@ constexpr OperationInfo kOperations[] = {
     {"outside", 1, kOutside},
     {"park", 1, kFiber},
     {"resume", 1, kFiber},
+    {"keep", 4, kKeep},
+    {"peek", 2, kPeek},
+    {"poke", 4, kPoke},
+    {"hand", 2, kHand},
+    {"trade", 2, kTrade},
+    {"lend", 3, kLend},
+    {"steal", 2, kLoad},
+    {"will", 1, kWill},
+    {"jump", 1, kJump},
+    {"abroad", 1, kAbroad},
 };
 static_assert(std::size(kOperations) == kOpcodes);
 
-constexpr Row kSettings = {Option("pool", kPoolNames), Option("worklist", kWorklistNames),
-                           Option("slice", kSliceNames), Option("addresses", kAddressNames),
-                           Rare(Option("pages", kPageNames))};
+constexpr Row kSettings = {Option("pool", kPoolNames),        Option("worklist", kWorklistNames),
+                           Option("slice", kSliceNames),      Option("addresses", kAddressNames),
+                           Rare(Option("pages", kPageNames)), Option("rescan", kRescanNames),
+                           Option("epoch", kEpochNames),      Option("serial", kSerialNames)};
 constexpr OperationInfo kHeap = {"heap", 0, kSettings};
 
 bool InRange(const OperationInfo& info, const Operands& operands) {

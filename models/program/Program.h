@@ -11,7 +11,7 @@
 namespace Models {
 
 // The newest version of the language, for text and bytes alike.
-inline constexpr unsigned kVersion = 4;
+inline constexpr unsigned kVersion = 5;
 
 // Only ever appended to. Operations.cc gives each one's operands; docs/traces.md its meaning.
 enum class Opcode : uint8_t {
@@ -68,15 +68,26 @@ enum class Opcode : uint8_t {
   kOutside,
   kPark,
   kResume,
+  // Version 5.
+  kKeep,
+  kPeek,
+  kPoke,
+  kHand,
+  kTrade,
+  kLend,
+  kSteal,
+  kWill,
+  kJump,
+  kAbroad,
 };
-inline constexpr size_t kOpcodes = static_cast<size_t>(Opcode::kResume) + 1;
+inline constexpr size_t kOpcodes = static_cast<size_t>(Opcode::kAbroad) + 1;
 
 constexpr bool IsAboutThreads(Opcode code) {
   return code >= Opcode::kThread && code <= Opcode::kResume;
 }
 
 // Operands in the order of the operation's table row. Those beyond the row are 0.
-inline constexpr size_t kMaxOperands = 6;
+inline constexpr size_t kMaxOperands = 8;
 using Operands = std::array<uint64_t, kMaxOperands>;
 
 struct Operation {
@@ -87,7 +98,16 @@ struct Operation {
 };
 
 // Indices into Program::heap.
-enum HeapSetting : uint8_t { kPoolSetting, kWorklist, kSlice, kAddresses, kPages };
+enum HeapSetting : uint8_t {
+  kPoolSetting,
+  kWorklist,
+  kSlice,
+  kAddresses,
+  kPages,
+  kRescan,
+  kEpoch,
+  kSerial
+};
 
 // What a saved trace says about the run that it came from. Bytes do not hold it.
 struct Provenance {

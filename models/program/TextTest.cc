@@ -44,9 +44,9 @@ TEST(Text, NamesTheLineAndTheCause) {
     std::string_view cause;
   } cases[] = {
       {"", 1, "empty"},
-      {"# nothing\nnew r0 Node", 2, "must begin with \"version 4\""},
-      {"version 5\nteleport r0", 1, "is version 5, but this release reads up to version 4"},
-      {"version 0", 1, "write: version 4"},
+      {"# nothing\nnew r0 Node", 2, "must begin with \"version 5\""},
+      {"version 6\nteleport r0", 1, "is version 6, but this release reads up to version 5"},
+      {"version 0", 1, "write: version 5"},
       {"version 1\nversion 1", 2, "twice"},
       {"version 1\r\n\r\nteleport r0", 3, "unknown operation \"teleport\""},
       {"version 1\rnew r9 Node", 2, "destination cannot be \"r9\"; use one of: r0 r1"},

@@ -21,6 +21,10 @@ inline constexpr size_t kFirstLocal = 8;
 inline constexpr size_t kFirstPin = 12;
 inline constexpr size_t kFirstWeak = 14;
 
+// Raw addresses that are kept off the stack, where the collector cannot see them.
+inline constexpr Words kKeptNames = {"k0", "k1", "k2", "k3"};
+inline constexpr size_t kKept = std::size(kKeptNames);
+
 enum class RegisterKind : uint8_t { kRoot, kLocal, kPin, kWeak };
 
 constexpr RegisterKind KindOfRegister(size_t index) {
@@ -38,7 +42,7 @@ constexpr RegisterKind KindOfRegister(size_t index) {
   X(MovableCustom) X(StdVector) X(Deque) X(List) X(Queue) X(Stack) X(Map) X(UnorderedMap) X(Deep) \
   X(Set) X(UnorderedSet) X(KeyMap) X(UnorderedKeyMap) X(PriorityQueue) X(Watcher)                 \
   X(PointerArray) X(RecordArray) X(AlignedArray) X(ByteArray) X(Vector) X(RecordVector)           \
-  X(Function) X(WeakFunction)
+  X(Function) X(WeakFunction) X(FixedStdVector) X(FixedVector) X(VectorOwner) X(FunctionOwner)
 
 #define MODELS_ENUMERATOR(name) k##name,
 #define MODELS_NAME(name) #name,
@@ -91,7 +95,7 @@ inline constexpr Words kPatternNames = {"value", "signature", "marker", "header"
 enum class Route : uint8_t { kThis, kDown, kAcross, kStatic };
 inline constexpr Words kRouteNames = {"this", "down", "across", "static"};
 
-// What an Actor's constructor, destructor or move constructor does.
+// What an Actor does in its constructor, in its destructor or while it moves.
 enum class Script : uint8_t { kNothing, kAllocate, kCollect, kStep, kPublish, kStore, kRead };
 inline constexpr Words kScriptNames = {"nothing", "allocate", "collect", "step",
                                        "publish", "store",    "read"};
@@ -110,6 +114,16 @@ inline constexpr Words kFailingNames = {"once", "always", "never"};
 
 enum class Stress : uint8_t { kOff, kMoveAll, kCollectAlways, kSmallSteps, kVerify };
 inline constexpr Words kStressNames = {"off", "move", "collect", "small", "verify"};
+
+enum class Poke : uint8_t { kStore, kInsert, kClear };
+inline constexpr Words kPokeNames = {"store", "insert", "clear"};
+
+enum class Way : uint8_t { kIn, kOut };
+inline constexpr Words kWayNames = {"in", "out"};
+
+// What is done to a Vector under a nested heap. The first three are the Handovers.
+enum class Abroad : uint8_t { kCopy, kMove, kSwap, kInsert, kReserve };
+inline constexpr Words kAbroadNames = {"copy", "move", "swap", "insert", "reserve"};
 
 // Fixed programs that run in a nested heap. See models/harness/Scene.h.
 inline constexpr Words kSceneNames = {
@@ -135,5 +149,13 @@ inline constexpr Words kSliceNames = {"default", "16", "64", "256"};
 inline constexpr std::array<size_t, 4> kSliceBytes = {0, 16, 64, 256};
 inline constexpr Words kAddressNames = {"quarantine", "reuse"};
 inline constexpr Words kPageNames = {"keep", "release"};
+inline constexpr Words kRescanNames = {"default", "0", "1", "64"};
+inline constexpr std::array<size_t, 4> kRescanLimits = {SIZE_MAX, 0, 1,
+                                                        64};  // The first is unused.
+// The others are a few short of where tags repeat, and of where 32 or 33 bits overflow.
+inline constexpr Words kEpochNames = {"1", "249", "250", "4294967294"};
+inline constexpr std::array<uint64_t, 4> kFirstEpochs = {1, 249, 250, 4294967294};
+inline constexpr Words kSerialNames = {"1", "4294967294", "8589934590"};
+inline constexpr std::array<uint64_t, 3> kFirstSerials = {1, 4294967294, 8589934590};
 
 }  // namespace Models

@@ -10,6 +10,7 @@ void Model::Reset() {
   if (objects_.empty()) objects_.resize(1);
   last_ = last_old_ = kNull;
   registers = {};
+  kept = {};
   extra_roots.clear();
   other_locals.clear();
 }
@@ -32,6 +33,25 @@ Id Model::CreateStorage(ObjectType type, size_t bytes, size_t slots) {
 std::vector<Id>& Model::SlotsOf(Id id) {
   const Id storage = objects_[id].storage;
   return objects_[storage == kNull ? id : storage].slots;
+}
+
+bool Model::IsReachable(Id id) const {
+  std::vector<Id> next(registers.begin(), registers.begin() + kFirstWeak);
+  next.insert(next.end(), extra_roots.begin(), extra_roots.end());
+  next.insert(next.end(), other_locals.begin(), other_locals.end());
+  std::vector<bool> seen(last_ + 1);
+  while (!next.empty()) {
+    const Id at = next.back();
+    next.pop_back();
+    if (at == kNull || seen[at]) continue;
+    if (at == id) return true;
+    seen[at] = true;
+    const ModelObject& object = objects_[at];
+    next.push_back(object.storage);
+    if (RulesOf(object.type).weak_slots) continue;
+    next.insert(next.end(), object.slots.begin(), object.slots.end());
+  }
+  return false;
 }
 
 void Model::SafePoint() {

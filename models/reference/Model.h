@@ -63,6 +63,9 @@ class Model {
   // An object's own slots, or those of its storage.
   std::vector<Id>& SlotsOf(Id id);
 
+  // At this moment, whatever the last safe point found.
+  [[nodiscard]] bool IsReachable(Id id) const;
+
   // Whatever is unreachable now may die from here on.
   void SafePoint();
   // Follows SafePoint. Whatever is unreachable now must die in this cycle.
@@ -89,6 +92,7 @@ class Model {
   Census CountUpTo(Fate fate) const;
 
   std::array<Id, kRegisters> registers = {};  // The weak ones keep nothing alive.
+  std::array<Id, kKept> kept = {};            // Raw addresses, which keep nothing alive.
   std::vector<Id> extra_roots;
   std::vector<Id> other_locals;  // Of the threads that are not current, and of parked fibers.
 

@@ -63,6 +63,7 @@ constexpr TypeRules StateRules(ObjectType type) {
       return {.slots = 2, .may_move = false, .reports_destruction = true};
     case kDeque:
     case kQueue:
+    case kFixedStdVector:
       return {.shape = Shape::kSequence, .may_move = false, .in_container = true};
 
     // MEMORY_IMMOVABLE; a std::function; a member that is not listed; too large for any pool.
@@ -91,6 +92,15 @@ constexpr TypeRules StateRules(ObjectType type) {
       return {.shape = Shape::kVector, .storage_moves = kWithOwner};
     case kRecordVector:
       return {.shape = Shape::kVector, .storage_moves = kWithOwner, .counts_elements = true};
+    case kFixedVector:
+      return {.shape = Shape::kVector, .may_move = false, .storage_moves = kWithOwner};
+    case kVectorOwner:
+      return {.shape = Shape::kVector,
+              .storage_moves = kWithOwner,
+              .reports_destruction = true,
+              .counts_elements = true};
+    case kFunctionOwner:
+      return {.shape = Shape::kFunction, .reports_destruction = true};
     case kFunction:
       return {.shape = Shape::kFunction};
     case kWeakFunction:

@@ -34,6 +34,11 @@ std::vector<Place> ReachablePlaces(const Graph& graph) {
   return places;
 }
 
+uint64_t HandoverOf(Mutation::Kind kind) {
+  using enum Models::Handover;
+  return static_cast<uint64_t>(kind == Mutation::kSwapContainers ? kSwap : kMove);
+}
+
 class Writer {
  public:
   Writer(const Graph& graph, Operations& operations)
@@ -77,6 +82,28 @@ class Writer {
                               : Models::Operation{Opcode::kClear, {holder, place.field}});
   }
 
+  // Address i is that of object i, and may be used only while that is reachable. So a move clears
+  // its source first, when all that it cuts off is still held by the value.
+  void MutateRaw(const Mutation& mutation, Models::ObjectType type) {
+    const auto [kind, to, from] = mutation;
+    if (kind >= Mutation::kMoveContainer) {
+      operations_.push_back({Opcode::kTrade, {to.index, from.index, HandoverOf(kind)}});
+    } else if (kind == Mutation::kClear) {
+      ClearRaw(to);
+    } else {
+      if (kind == Mutation::kNew) {
+        New(type);
+      } else if (from.field == Place::kRoot) {
+        Keep(from.index, kValue);
+      } else {
+        Define(kValue, {Opcode::kPeek, {kValue, from.index, from.field}});
+      }
+      if (kind == Mutation::kMove) ClearRaw(from);
+      if (to.field == Place::kRoot) return Write(to, to.index, kValue);
+      operations_.push_back({Opcode::kPoke, {to.index, to.field, kValue}});
+    }
+  }
+
   void DropLocals() {
     for (const uint64_t local : {kSourceHolder, kTargetHolder, kValue}) {
       if (Has(defined_, local)) operations_.push_back({Opcode::kDrop, {local}});
@@ -84,6 +111,12 @@ class Writer {
   }
 
  private:
+  void ClearRaw(Place place) {
+    if (place.field == Place::kRoot) return Clear(place, place.index);
+    constexpr auto kClear = static_cast<uint64_t>(Models::Poke::kClear);
+    operations_.push_back({Opcode::kPoke, {place.index, place.field, 0, kClear}});
+  }
+
   void Define(uint64_t local, const Models::Operation& operation) {
     operations_.push_back(operation);
     defined_ |= 1U << local;
@@ -112,15 +145,35 @@ std::vector<Mutation> AllMutations(const Graph& graph) {
   return mutations;
 }
 
-void AppendMutation(const Graph& graph, const Mutation& mutation, Models::ObjectType type,
+std::vector<Mutation> AllTransfers(const Graph& graph) {
+  const std::vector<Place> places = ReachablePlaces(graph);
+  std::vector<Mutation> mutations;
+  for (const Place to : places) {
+    for (const Place from : places) {
+      if (to.field != 0 || from.field != 0 || to == from) continue;
+      mutations.push_back({Mutation::kMoveContainer, to, from});
+      if (to.index < from.index) mutations.push_back({Mutation::kSwapContainers, to, from});
+    }
+  }
+  return mutations;
+}
+
+void AppendMutation(const Graph& graph, const Mutation& mutation, const Scenario& scenario,
                     Operations& operations) {
   const auto [kind, to, from] = mutation;
   Writer writer(graph, operations);
+  if (scenario.through_raw_addresses) {
+    writer.MutateRaw(mutation, scenario.type);
+    return writer.DropLocals();
+  }
   const uint64_t target = writer.Reach(to, kTargetHolder);
   if (kind == Mutation::kClear) {
     writer.Clear(to, target);
   } else if (kind == Mutation::kNew) {
-    writer.Write(to, target, writer.New(type));
+    writer.Write(to, target, writer.New(scenario.type));
+  } else if (kind >= Mutation::kMoveContainer) {
+    const uint64_t source = writer.Reach(from, kSourceHolder);
+    operations.push_back({Opcode::kTransfer, {target, source, HandoverOf(kind)}});
   } else {
     uint64_t source = writer.Reach(from, kSourceHolder);
     if (to == Place{.index = static_cast<uint8_t>(source)}) {

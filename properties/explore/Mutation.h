@@ -7,6 +7,7 @@
 
 #include "models/program/Program.h"
 #include "properties/explore/Graph.h"
+#include "properties/explore/Plan.h"
 
 namespace Explore {
 
@@ -28,6 +29,9 @@ struct Mutation {
     kNew,    // to = a new object
     kCopy,   // to = from
     kMove,   // to = from, and then from = null
+    // These two act on both fields of the objects that the places are in.
+    kMoveContainer,
+    kSwapContainers,
   };
 
   Kind kind;
@@ -38,10 +42,12 @@ struct Mutation {
 // Over the roots, the spare root and the fields of reachable objects. `from` is never null, nor is
 // the place that is cleared.
 std::vector<Mutation> AllMutations(const Graph& graph);
+// Between each two reachable objects.
+std::vector<Mutation> AllTransfers(const Graph& graph);
 
 // Reaches the places by shortest paths, through locals that it then drops. A root would not do for
 // that: storing into one marks its target, which would hide a fault of the barrier.
-void AppendMutation(const Graph& graph, const Mutation& mutation, Models::ObjectType type,
+void AppendMutation(const Graph& graph, const Mutation& mutation, const Scenario& scenario,
                     Operations& operations);
 
 }  // namespace Explore

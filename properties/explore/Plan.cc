@@ -7,7 +7,8 @@ using Models::ObjectType;
 
 constexpr Extent kTwo = {.objects = 2, .in_every_order = 2};
 constexpr Extent kThree = {.objects = 3, .in_every_order = 2};
-// The least that can hide an object from a marker: two holders, and an edge to move between them.
+constexpr Extent kTwoWithOneEdge = {.objects = 2, .in_every_order = 0, .edges = 1};
+// The least that can hide an object from marking: two holders, and an edge to move between them.
 constexpr Extent kThreeWithOneEdge = {.objects = 3, .in_every_order = 0, .edges = 1};
 constexpr Extent kThreeWithTwoEdges = {.objects = 3, .in_every_order = 0, .edges = 2};
 constexpr Extent kThreeWithThreeEdges = {.objects = 3, .in_every_order = 0, .edges = 3};
@@ -15,11 +16,13 @@ constexpr Extent kFour = {.objects = 4, .in_every_order = 3};
 constexpr Extent kFourInEveryOrder = {.objects = 4, .in_every_order = 4};
 
 constexpr std::string_view kMovingCollect = "collect move=all";
-// The second cycle meets the markers of the first, and the final collection those of the second.
+// The second cycle meets the stubs of the first, and the final collection those of the second.
 constexpr std::string_view kMovingCycles = "until idle move=all\nuntil idle move=all";
 // What a mutation tells the collector is needed by the next young cycle, not by this one.
 constexpr std::string_view kFinishThenYoung = "until idle\nyoung finish=yes";
 constexpr std::string_view kCramped = "pool=1024 worklist=1 addresses=quarantine";
+// A full marking traces the holders again in steps, and a young one keeps remembered targets.
+constexpr std::string_view kNoExactPass = "pool=256 addresses=reuse rescan=0";
 
 // Cheap ones first, since the first finding ends the search.
 constexpr Scenario kScenarios[] = {
@@ -32,12 +35,12 @@ constexpr Scenario kScenarios[] = {
      .quick = kTwo,
      .full = kFour,
      .collection = kMovingCollect,
-     .roots_are_locals = true},
+     .hold = Hold::kLocals},
     {.name = "steps, roots on the stack",
      .quick = kTwo,
      .full = kFour,
      .collection = kMovingCycles,
-     .roots_are_locals = true},
+     .hold = Hold::kLocals},
     {.name = "Collect, destructors, overflow",
      .quick = kTwo,
      .full = kFour,
@@ -50,6 +53,24 @@ constexpr Scenario kScenarios[] = {
      .collection = kMovingCycles,
      .heap = kCramped,
      .type = ObjectType::kTracked},
+    {.name = "Collect, roots are loans",
+     .quick = kTwo,
+     .full = kFour,
+     .collection = kMovingCollect,
+     .type = ObjectType::kMovableCustom,
+     .hold = Hold::kLoans},
+    {.name = "steps, roots are loans",
+     .quick = kTwo,
+     .full = kFour,
+     .collection = "young finish=yes\nuntil idle move=all\nuntil idle move=all",
+     .type = ObjectType::kMovableCustom,
+     .hold = Hold::kLoans},
+    {.name = "young cycles as tags wrap, any old",
+     .quick = kTwo,
+     .full = kThree,
+     .collection = "young finish=yes\nuntil idle move=all\nyoung finish=yes",
+     .heap = "addresses=reuse epoch=249",
+     .with_old_objects = true},
     {.name = "young cycles, any objects old",
      .quick = kThree,
      .full = kFour,
@@ -71,11 +92,52 @@ constexpr Scenario kScenarios[] = {
      .after_mutation = "until idle"},
     {"mutation in a young cycle", kThreeWithOneEdge, kThree, "young", kFinishThenYoung},
     {.name = "mutation in a young cycle, any old",
-     .quick = {.objects = 2, .in_every_order = 0, .edges = 1},
+     .quick = kTwoWithOneEdge,
      .full = kThreeWithTwoEdges,
      .collection = "young",
      .after_mutation = kFinishThenYoung,
      .with_old_objects = true},
+    {.name = "raw stores in a cycle",
+     .quick = kTwoWithOneEdge,
+     .full = kThreeWithThreeEdges,
+     .collection = "start move=none",
+     .after_mutation = "until idle",
+     .type = ObjectType::kAnchored,
+     .through_raw_addresses = true},
+    {.name = "raw stores in a young cycle, any old",
+     .quick = kTwoWithOneEdge,
+     .full = kThreeWithTwoEdges,
+     .collection = "young",
+     .after_mutation = kFinishThenYoung,
+     .type = ObjectType::kCustom,
+     .through_raw_addresses = true,
+     .with_old_objects = true},
+    {.name = "raw transfers in a cycle",
+     .quick = kThreeWithOneEdge,
+     .full = kThree,
+     .collection = "start move=none",
+     .after_mutation = "until idle",
+     .type = ObjectType::kCustom,
+     .change = Change::kContainers,
+     .through_raw_addresses = true},
+    {.name = "raw transfers in a young cycle, any old",
+     .quick = kTwoWithOneEdge,
+     .full = kThreeWithTwoEdges,
+     .collection = "young",
+     .after_mutation = kFinishThenYoung,
+     .heap = kNoExactPass,
+     .type = ObjectType::kCustom,
+     .change = Change::kContainers,
+     .through_raw_addresses = true,
+     .with_old_objects = true},
+    {.name = "transfers, pass in steps",
+     .quick = kThreeWithOneEdge,
+     .full = kThree,
+     .collection = "start move=all",
+     .after_mutation = "until idle",
+     .heap = kNoExactPass,
+     .type = ObjectType::kMovableCustom,
+     .change = Change::kContainers},
 };
 
 }  // namespace

@@ -16,6 +16,12 @@ namespace Explore {
 enum class Bound : uint8_t { kQuick, kFull };
 Bound BoundNamed(std::string_view name);  // "quick" or "full".
 
+// What holds the graph's roots. A loan is a local's reference into the object's container.
+enum class Hold : uint8_t { kRoots, kLocals, kLoans };
+
+// What a mutation changes: one field, or an object's whole container of two fields.
+enum class Change : uint8_t { kFields, kContainers };
+
 // Each program builds a graph and then runs `collection`. The texts are lines of a trace.
 struct Scenario {
   std::string_view name;
@@ -27,8 +33,10 @@ struct Scenario {
   std::string_view after_mutation = {};
   std::string_view heap = "addresses=reuse";
   Models::ObjectType type = Models::ObjectType::kNode;
-  bool roots_are_locals = false;
-  bool with_old_objects = false;  // Each graph comes with each subset of its objects old.
+  Hold hold = Hold::kRoots;
+  Change change = Change::kFields;
+  bool through_raw_addresses = false;  // Taken when the objects were made, and kept off the stack.
+  bool with_old_objects = false;       // Each graph comes with each subset of its objects old.
 
   [[nodiscard]] Extent ExtentAt(Bound bound) const { return bound == Bound::kFull ? full : quick; }
   [[nodiscard]] bool Mutates() const { return !after_mutation.empty(); }

@@ -74,11 +74,12 @@ class Searcher {
     const size_t started = program_.operations.size();
     StepToTheEnd();
     Run();
-    const std::vector<Mutation> mutations = AllMutations(graph);
+    const std::vector<Mutation> mutations =
+        scenario_.change == Change::kFields ? AllMutations(graph) : AllTransfers(graph);
     for (size_t length = program_.operations.size(); length-- > started;) {
       for (const Mutation& mutation : mutations) {
         program_.operations.resize(length);
-        AppendMutation(graph, mutation, scenario_.type, program_.operations);
+        AppendMutation(graph, mutation, scenario_, program_.operations);
         Append(after_mutation_);
         Run();
       }

@@ -79,23 +79,63 @@ TEST(Programs, AgeTheChosenObjectsAndNoOthers) {
   }
 }
 
-TEST(Programs, MakeTheirMutationAndNoOther) {
-  ForEachGraph({3, 0, 2}, [](const Graph& graph) {
-    for (const Mutation& mutation : AllMutations(graph)) {
-      std::vector<Id> expected = StateOf(graph);
-      Id value = mutation.kind == Mutation::kClear ? Models::kNull : At(expected, mutation.from);
-      if (mutation.kind == Mutation::kNew) {
-        value = graph.size + 1;
-        expected.resize(expected.size() + kFields);
-      }
-      At(expected, mutation.to) = value;
-      if (mutation.kind == Mutation::kMove) At(expected, mutation.from) = Models::kNull;
-
-      Models::Program program;
-      AppendGraph(graph, 0, kMutating, program.operations);
-      AppendMutation(graph, mutation, kMutating.type, program.operations);
-      ASSERT_EQ(StateAfter(program.operations), expected) << Models::Print(program);
+std::vector<Id> Expected(const Graph& graph, const Mutation& mutation) {
+  std::vector<Id> expected = StateOf(graph);
+  if (mutation.kind >= Mutation::kMoveContainer) {
+    for (uint8_t field = 0; field < kFields; ++field) {
+      Id& to = At(expected, {mutation.to.index, field});
+      if (mutation.kind == Mutation::kMoveContainer) to = Models::kNull;
+      std::swap(to, At(expected, {mutation.from.index, field}));
     }
+    return expected;
+  }
+  Id value = mutation.kind == Mutation::kClear ? Models::kNull : At(expected, mutation.from);
+  if (mutation.kind == Mutation::kNew) {
+    value = graph.size + 1;
+    expected.resize(expected.size() + kFields);
+  }
+  At(expected, mutation.to) = value;
+  if (mutation.kind == Mutation::kMove) At(expected, mutation.from) = Models::kNull;
+  return expected;
+}
+
+void ExpectEachMutationAndNoOther(const Scenario& scenario,
+                                  std::vector<Mutation> (*all)(const Graph&)) {
+  ForEachGraph({3, 0, 2}, [&](const Graph& graph) {
+    for (const Mutation& mutation : all(graph)) {
+      Models::Program program;
+      AppendGraph(graph, 0, scenario, program.operations);
+      AppendMutation(graph, mutation, scenario, program.operations);
+      ASSERT_EQ(StateAfter(program.operations), Expected(graph, mutation))
+          << Models::Print(program);
+    }
+  });
+}
+
+TEST(Programs, MakeTheirMutationAndNoOther) {
+  ExpectEachMutationAndNoOther(kMutating, AllMutations);
+  ExpectEachMutationAndNoOther(kMutating, AllTransfers);
+}
+
+TEST(Programs, MakeTheSameMutationThroughRawAddresses) {
+  Scenario raw = kMutating;
+  raw.type = Models::ObjectType::kCustom;
+  raw.through_raw_addresses = true;
+  ExpectEachMutationAndNoOther(raw, AllMutations);
+  ExpectEachMutationAndNoOther(raw, AllTransfers);
+}
+
+TEST(Programs, LeaveOnlyLoansToHoldTheRoots) {
+  Scenario lent = kMutating;
+  lent.type = Models::ObjectType::kMovableCustom;
+  lent.hold = Hold::kLoans;
+  ForEachGraph({3, 0, 1}, [&](const Graph& graph) {
+    Operations operations;
+    AppendGraph(graph, 0, lent, operations);
+    std::vector<Id> expected = StateOf(graph);
+    for (size_t root = 0; root < graph.size; ++root)
+      std::swap(expected[root], expected[Models::kFirstLocal + root]);
+    ASSERT_EQ(StateAfter(operations), expected);
   });
 }
 
@@ -103,6 +143,7 @@ TEST(Mutations, CoverEachPairOfReachablePlaces) {
   // A root names 0, which names 1. Nothing names 2. That makes six places, two of them not null.
   const Graph graph = {3, 1, {{{1, kNowhere}, {kNowhere, kNowhere}, {0, 1}}}};
   EXPECT_EQ(AllMutations(graph).size(), /*clear*/ 2 + /*new*/ 6 + /*copy and move*/ 2 * 2 * 5);
+  EXPECT_EQ(AllTransfers(graph).size(), /*move*/ 2 + /*swap*/ 1);
 }
 
 std::multiset<std::string> ProgramsOf(Shard shard) {

@@ -93,7 +93,10 @@ class FixedAdapter final : public Adapter<T> {
   static constexpr bool kAddressable = requires(Slots& slots) { slots.At(0); };
 
  public:
-  FixedAdapter() { this->lends_slots = kAddressable && std::is_trivially_destructible_v<Slots>; }
+  FixedAdapter() {
+    this->lends_slots = kAddressable && std::is_trivially_destructible_v<Slots>;
+    this->lends_from_container = requires { requires Slots::kShowsItsContainer; };
+  }
 
   void Inspect(Entity& entity, Sight& sight) const override {
     sight.intact = this->AllIntact(entity);
@@ -160,8 +163,6 @@ class RangeAdapter : public Adapter<T> {
 // `slots` also grows and shrinks.
 template <class T>
 class GrowingAdapter : public RangeAdapter<T> {
-  using RangeAdapter<T>::At;
-
  public:
   void Insert(Entity& entity, size_t slot, const Ptr& value) const final {
     typename Adapter<T>::Slots::value_type element;
@@ -183,14 +184,22 @@ class GrowingAdapter : public RangeAdapter<T> {
   }
 
  protected:
+  using RangeAdapter<T>::At;
   using RangeAdapter<T>::Items;
 };
 
 template <class T>
 class SequenceAdapter final : public GrowingAdapter<T> {
  public:
+  SequenceAdapter() { this->lends_from_container = true; }
+
   void Inspect(Entity& entity, Sight& sight) const override {
     for (const Ptr& element : this->Items(entity)) sight.slots.push_back(AsStored(element));
+  }
+  Ptr* Borrow(Entity& entity, size_t slot, bool /*via_data*/, Address& kept) const override {
+    Ptr* reference = &*RangeAdapter<T>::At(entity, slot);
+    kept = AddressOf(reference);
+    return reference;
   }
 };
 

@@ -149,6 +149,7 @@ const TestType* FindContainerType(ObjectType type) {
     case kUnorderedMap: return kSparse<Values<std::unordered_map<size_t, Ptr>>>();
     case kDeep: return kSparse<Deep>();
     case kStdVector: return kGrowing<std::vector<Ptr>>();
+    case kFixedStdVector: return kGrowingInPlace<std::vector<Ptr>>();
     case kDeque: return kGrowingInPlace<std::deque<Ptr>>();
     case kList: return kGrowing<std::list<Ptr>>();
     case kQueue: return kGrowingInPlace<std::queue<Ptr>>();

@@ -132,9 +132,8 @@ class ByteArrayAdapter final : public ArrayBase<uint8_t, Adapter<ArrayHolder<uin
   }
 };
 
-template <class Element>
-class VectorAdapter final
-    : public ElementsAdapter<Element, GrowingAdapter<Plain<Memory::Vector<Element>>>> {
+template <class Element, class Owner = Plain<Memory::Vector<Element>>>
+class VectorAdapter final : public ElementsAdapter<Element, GrowingAdapter<Owner>> {
  public:
   void Inspect(Entity& entity, Sight& sight) const override {
     sight.storage = AsStored(Inspector::StorageOf(this->SlotsOf(entity)));
@@ -157,13 +156,16 @@ struct WeakBinding {
   static const auto& TargetIn(const auto& closure) { return closure.callable.target; }
 };
 
+using Callback = Memory::Function<Ptr()>;
+
 // Storing binds a new closure, and loading calls it.
-template <class Binding>
-class FunctionAdapter final : public Adapter<Plain<Memory::Function<Ptr()>>> {
+template <class Binding, class Owner = Plain<Callback>>
+class FunctionAdapter final : public Adapter<Owner> {
+  using Adapter<Owner>::SlotsOf;
   using Closure = decltype(Binding::Make({}));
 
  public:
-  FunctionAdapter() { storage = LayoutOf<Closure>(); }
+  FunctionAdapter() { this->storage = LayoutOf<Closure>(); }
 
   void Inspect(Entity& entity, Sight& sight) const override {
     sight.storage = AsStored(Inspector::ClosureOf(SlotsOf(entity)));
@@ -176,7 +178,7 @@ class FunctionAdapter final : public Adapter<Plain<Memory::Function<Ptr()>>> {
   }
   Ptr Load(Entity& entity, size_t /*slot*/) const override { return SlotsOf(entity)(); }
   void Store(Entity& entity, size_t /*slot*/, const Ptr& value) const override {
-    SlotsOf(entity) = value ? Slots(Binding::Make(value)) : nullptr;
+    SlotsOf(entity) = value ? Callback(Binding::Make(value)) : nullptr;
   }
 };
 
@@ -194,6 +196,9 @@ const TestType* FindStorageType(ObjectType type) {
     case kRecordVector: return Instance<VectorAdapter<Record>>();
     case kFunction: return Instance<FunctionAdapter<StrongBinding>>();
     case kWeakFunction: return Instance<FunctionAdapter<WeakBinding>>();
+    case kFixedVector: return Instance<VectorAdapter<Ptr, Settled<Memory::Vector<Ptr>>>>();
+    case kVectorOwner: return Instance<VectorAdapter<Record, Reporting<Memory::Vector<Record>>>>();
+    case kFunctionOwner: return Instance<FunctionAdapter<StrongBinding, Reporting<Callback>>>();
     default: return nullptr;
   }
   // clang-format on

@@ -65,7 +65,7 @@ class TestType {
     return true;
   }
   virtual void Transfer(Entity& to, Entity& from, Handover how) const = 0;
-  // A reference to a slot in the managed heap. `kept` gets the address that a local would hold.
+  // A reference to a slot. `kept` gets the address that a local would hold.
   virtual Ptr* Borrow(Entity& /*entity*/, size_t /*slot*/, bool /*via_data*/,
                       Address& /*kept*/) const {
     return nullptr;
@@ -75,7 +75,9 @@ class TestType {
 
   Layout object;
   Layout storage;
-  bool lends_slots = false;  // Borrow works.
+  // Borrow works, and gives a slot in the managed heap, or one in a container's memory.
+  bool lends_slots = false;
+  bool lends_from_container = false;
 
  protected:
   ~TestType() = default;

@@ -118,6 +118,9 @@ struct Owned {
 // Has no reflection; the customisation point below traces it.
 template <bool kDeclaredMovable>
 struct Ring {
+  // A borrow holds its owner only if tracing is given the container, and not just its elements.
+  static constexpr bool kShowsItsContainer = kDeclaredMovable;
+
   Ptr& At(size_t slot) { return items[slot]; }
 
   std::vector<Ptr> items = std::vector<Ptr>(2);

@@ -22,6 +22,7 @@ memory_library(
         "Pieces.h",
         "Pieces.inc",
         "PointerStatements.cc",
+        "RawStatements.cc",
         "Spelling.cc",
         "Spelling.h",
         "Statements.h",

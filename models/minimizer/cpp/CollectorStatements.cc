@@ -86,9 +86,8 @@ std::string StoreInRoot(const Program& program, std::string_view root) {
   return code;
 }
 
-std::string ConstructorScript(const Spelling& spell, Script script, size_t with, bool throws) {
+std::string ConstructorScript(const Spelling& spell, Script script, size_t with, bool as_root) {
   const Register source = Resolve(spell.world, with);
-  const bool as_root = throws && KindOfRegister(with) != RegisterKind::kWeak;
   switch (script) {
     case Script::kAllocate:
       return "self.At(0) = Memory::MakePtr<Tracked>();\n";
@@ -122,6 +121,31 @@ std::string CollectorScript(Script script, bool moving, std::string_view root,
   }
 }
 
+std::string UnderNestedHeap(const Spelling& spell, const Operands& operands) {
+  const auto [owner, source] = ResolveAbroad(spell.world, operands);
+  const auto how = As<Abroad>(operands[2]);
+  if (!spell.CanOpen(owner) || (how <= Abroad::kSwap && !spell.CanOpen(source))) return "";
+  const std::string object = spell.Object(owner);
+  const size_t length = spell.model.SlotsOf(spell.IdIn(owner)).size();
+  const std::string nested = "const Memory::ScopedHeap nested;\n";
+  if (how == Abroad::kInsert)
+    return format("{}{}.Insert({}, {});\n", nested, object, length, spell.Value(source));
+  if (how == Abroad::kReserve) return format("{}{}.Reserve({});\n", nested, object, 2 * length + 1);
+  return nested + Spelling::Transfer(object, spell.Object(source), As<Handover>(operands[2]));
+}
+
+std::string JumpStatements(const Spelling& spell, const Operation& jump) {
+  const auto script = As<Script>(jump.operands[1]);
+  std::string body = ConstructorScript(spell, script, jump.operands[0], true);
+  if (script == Script::kCollect) body = "Memory::Collect();\n";
+  if (script == Script::kStep) body = "Memory::Step();\n";
+  return format(
+      "const auto on_construct = Script([]([[maybe_unused]] Actor& self) "
+      "{{\n{}std::longjmp(escape, 1);\n}});\n"
+      "if (setjmp(escape) == 0) static_cast<void>(Memory::MakePtr<Actor>(on_construct));\n",
+      body);
+}
+
 }  // namespace
 
 std::string ActorStatements(const Spelling& spell, const Operation& actor, const Program& program) {
@@ -135,7 +159,8 @@ std::string ActorStatements(const Spelling& spell, const Operation& actor, const
     if (script == Script::kCollect || script == Script::kStep) {
       body = script == Script::kCollect ? "Memory::Collect();\n" : "Memory::Step();\n";
     } else if (moment == 2) {
-      body = ConstructorScript(spell, script, operands[1], throws);
+      body = ConstructorScript(spell, script, operands[1],
+                               throws && KindOfRegister(operands[1]) != RegisterKind::kWeak);
     } else if (!spell.world.Timeless()) {
       body =
           CollectorScript(script, moment == 4, kRegisterNames[operands[1] % kFirstLocal], program);
@@ -179,6 +204,16 @@ std::optional<std::string> CollectorStatements(const Spelling& spell, const Oper
                   ? ObjectStatements(spell, {Opcode::kClear, {operands[1], operands[2]}})
                         .value_or("")
                   : "");
+    case Opcode::kAbroad:
+      return UnderNestedHeap(spell, operands);
+    case Opcode::kJump:
+      return JumpStatements(spell, operation);
+    case Opcode::kWill: {
+      const Register testator = ResolveTestator(world, operands[0]);
+      if (!testator) return "";
+      return if_timed(format("heirs[{}] = &{};\n", spell.NumberOf(spell.IdIn(testator)),
+                             kRegisterNames[operands[1] % kFirstLocal]));
+    }
     case Opcode::kCensus:
     case Opcode::kScene:
       return "// Its checks are the harness's own, and are left out here. Replay the trace.\n";

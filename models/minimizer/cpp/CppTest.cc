@@ -19,11 +19,12 @@ constexpr Operation kFinalCollection = {Opcode::kCollect,
 
 bool IsSafePoint(Opcode code) { return code >= Opcode::kCollect && code <= Opcode::kFrame; }
 
-// Whether a destructor or move constructor changes the graph, at a moment that the collector picks.
+// Whether a destructor or a move changes the graph, at a moment that the collector picks.
 bool ChangesGraphLater(const Operation& operation) {
   const auto changes = [](uint64_t script) {
     return As<Script>(script) == Script::kAllocate || As<Script>(script) >= Script::kPublish;
   };
+  if (operation.code == Opcode::kWill) return true;
   return operation.code == Opcode::kActor &&
          (changes(operation.operands[3]) || changes(operation.operands[4]));
 }
@@ -31,7 +32,8 @@ bool ChangesGraphLater(const Operation& operation) {
 std::string Translate(const Spelling& spell, const Operation& operation, const Program& program) {
   std::string code =
       operation.code == Opcode::kActor ? ActorStatements(spell, operation, program) : "";
-  for (const auto family : {ObjectStatements, PointerStatements, CollectorStatements}) {
+  for (const auto family :
+       {ObjectStatements, PointerStatements, RawStatements, CollectorStatements}) {
     code += family(spell, operation).value_or("");
   }
   const World& world = spell.world;
@@ -85,16 +87,19 @@ std::string OpenHeap(const Memory::Tuning& tuning, std::string_view body) {
   const Memory::Tuning usual;
   if (!Mentions(body, "hooks") && !Mentions(body, "stack_words") &&
       tuning.pool_bytes == usual.pool_bytes && tuning.slice_bytes == usual.slice_bytes &&
-      tuning.worklist_limit == usual.worklist_limit) {
+      tuning.worklist_limit == usual.worklist_limit && tuning.rescan_limit == usual.rescan_limit &&
+      tuning.first_serial == usual.first_serial && tuning.first_epoch == usual.first_epoch) {
     return "Memory::ScopedHeap heap;\n";
   }
   return format(
       "Memory::ScopedHeap heap({{}}, {{.pool_bytes = {}, .worklist_limit = {}, .slice_bytes = {},\n"
-      "                             .quarantine = {}, .keep_pages = {}}});\n"
+      "                             .quarantine = {}, .keep_pages = {}, .rescan_limit = {},\n"
+      "                             .first_serial = {}, .first_epoch = {}}});\n"
       "Memory::Inspector hooks(heap);\nhooks.SetStack(stack_words);\n",
       tuning.pool_bytes,
       tuning.worklist_limit == SIZE_MAX ? "SIZE_MAX" : format("{}", tuning.worklist_limit),
-      tuning.slice_bytes, tuning.quarantine, tuning.keep_pages);
+      tuning.slice_bytes, tuning.quarantine, tuning.keep_pages, tuning.rescan_limit,
+      tuning.first_serial, tuning.first_epoch);
 }
 
 // By braces at the ends of lines, which is all that the statements use.
@@ -127,7 +132,13 @@ std::string WriteCppTest(const Finding& finding) {
   std::string body;
   for (size_t i = 0; i < std::min(finding.operation, operations.size()); ++i) {
     body += Translate(spell, operations[i], program);
+    const std::array<Local, kLocals> before = spell.world.locals;
     if (!IsAboutThreads(operations[i].code)) executor.Execute(operations[i]);
+    // An operation that changes a container ends the loans from it.
+    for (size_t local = 0; local < kLocals; ++local) {
+      if (!before[local].is_loan || spell.world.stack[local] != 0) continue;
+      body += format("stack_words[{}] = 0;\n", local);
+    }
   }
   const bool at_end = finding.operation >= operations.size();
   body +=

@@ -12,12 +12,6 @@ std::string Sized(ObjectType type, std::string_view length) {
   return format("Sized({}, {})", Spelling::New(type, true), length);
 }
 
-std::string Transfer(std::string_view to, std::string_view from, Handover how) {
-  if (how == Handover::kSwap) return format("std::swap({}.slots, {}.slots);\n", to, from);
-  return how == Handover::kCopy ? format("{0}.slots = decltype({1}.slots)({1}.slots);\n", to, from)
-                                : format("{}.slots = std::exchange({}.slots, {{}});\n", to, from);
-}
-
 // `chain` and `fill`. Every object is made, and each `stride`th joins the chain.
 std::string Chain(const Operands& operands, std::string_view go_on, uint64_t stride) {
   const auto type = As<ObjectType>(operands[1]);
@@ -158,7 +152,8 @@ std::optional<std::string> ObjectStatements(const Spelling& spell, const Operati
       const auto [to, from] = ResolveAlike(world, operands[0], operands[1]);
       return on(to, [&, from = from](Register holder) {
         return on(from, [&](Register other) {
-          return Transfer(spell.Object(holder), spell.Object(other), As<Handover>(operands[2]));
+          return Spelling::Transfer(spell.Object(holder), spell.Object(other),
+                                    As<Handover>(operands[2]));
         });
       });
     }
@@ -166,8 +161,8 @@ std::optional<std::string> ObjectStatements(const Spelling& spell, const Operati
       return on(Resolve(world, operands[1]), [&](Register original) {
         const ObjectType type = spell.TypeIn(original);
         return format("const Ptr clone = {};\n", Spelling::New(type, true)) +
-               Transfer(format("As<{}>(clone)", Spelling::TypeName(type)), spell.Object(original),
-                        As<Handover>(operands[2])) +
+               Spelling::Transfer(format("As<{}>(clone)", Spelling::TypeName(type)),
+                                  spell.Object(original), As<Handover>(operands[2])) +
                Spelling::Assign(operands[0], "clone");
       });
     case kWrite:

@@ -79,6 +79,7 @@ std::string PreambleFor(std::string_view code) {
     return Mentions(all, fmt::format("std::{}", header)) ||
            (header == "queue" && Mentions(all, "std::priority_queue"));
   });
+  if (Mentions(all, "std::jmp_buf")) headers.emplace_back("csetjmp");
   std::ranges::sort(headers);
   std::string preamble;
   for (const std::string_view header : headers) preamble += fmt::format("#include <{}>\n", header);

@@ -47,7 +47,8 @@ std::string Cast(const Spelling& spell, size_t to, size_t from, Route route) {
   const bool is_static = route == Route::kStatic && type != ObjectType::kVirtualBase;
   std::string cast =
       format("Memory::{}<{}>(source)", is_static ? "StaticCast" : "Cast", Spelling::TypeName(type));
-  if (route == Route::kThis) cast = "Memory::PtrFromThis(source.Get())";
+  if (route == Route::kThis)
+    cast = "Memory::ConstCast<Entity>(Memory::PtrFromThis<const Entity>(source.Get()))";
   if (route == Route::kAcross) {
     cast = "Memory::Cast<Side>(source) ? Memory::Cast<Entity>(Memory::Cast<Side>(source)) : source";
   }
@@ -79,6 +80,12 @@ std::string Borrow(const Spelling& spell, const Operands& operands, size_t holde
                 operands[0], spell.Object(holder), slot);
 }
 
+std::string Steal(const Spelling& spell, const Operands& operands, size_t holder) {
+  const size_t slot = operands[2] % spell.model.SlotsOf(spell.IdIn(holder)).size();
+  return format("Ptr& slot = {}.At({});\nconst Ptr taken = std::move(slot);\nEXPECT(!slot);\n{}",
+                spell.Object(holder), slot, Spelling::Assign(operands[0], "taken"));
+}
+
 std::string JunkWord(const Spelling& spell, const Operands& operands) {
   const Register near = Resolve(spell.world, operands[1]);
   const std::string address =
@@ -98,10 +105,6 @@ std::optional<std::string> PointerStatements(const Spelling& spell, const Operat
   const Operands& operands = operation.operands;
   const Register first = Resolve(world, operands[0] % kRegisters);
   const Register second = Resolve(world, operands[1] % kRegisters);
-  const auto can_open = [&](Register index) {
-    return index && spell.Value(index) != "Ptr()" &&
-           (KindOfRegister(*index) != RegisterKind::kWeak || world.weaks[*index - kFirstWeak]);
-  };
   switch (operation.code) {
     case kCopy:
       return second ? Copy(spell, operands[0], *second, As<Handover>(operands[2])) : "";
@@ -114,12 +117,20 @@ std::optional<std::string> PointerStatements(const Spelling& spell, const Operat
     case kExpire:
       return first ? format("Memory::Expire({});\n", spell.Pointer(first)) : "";
     case kPoint:
-      return can_open(second) ? Point(spell, operands[0], *second, operands[2]) : "";
+      return spell.CanOpen(second) ? Point(spell, operands[0], *second, operands[2]) : "";
     case kBorrow: {
       const Register holder = Resolve(world, operands[1], [&](Id id) {
         return TypeOf(world.model[id].type).lends_slots && HasSlots(world, id);
       });
-      return can_open(holder) ? Borrow(spell, operands, *holder) : "";
+      return spell.CanOpen(holder) ? Borrow(spell, operands, *holder) : "";
+    }
+    case kLend: {
+      const Register owner = ResolveLender(world, operands[1]);
+      return spell.CanOpen(owner) ? Borrow(spell, operands, *owner) : "";
+    }
+    case kSteal: {
+      const Register holder = ResolveForSteal(world, operands[1]);
+      return spell.CanOpen(holder) ? Steal(spell, operands, *holder) : "";
     }
     case kPut: {
       const std::optional<size_t> local = ResolveBorrowed(world, operands[0]);

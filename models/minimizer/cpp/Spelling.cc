@@ -15,6 +15,18 @@ std::string Spelling::Assign(size_t index, std::string_view value) {
                      assignment);
 }
 
+std::string Spelling::Transfer(std::string_view to, std::string_view from, Handover how) {
+  constexpr std::string_view kWays[] = {"{0}.slots = decltype({1}.slots)({1}.slots);\n",
+                                        "{}.slots = std::exchange({}.slots, {{}});\n",
+                                        "std::swap({}.slots, {}.slots);\n"};
+  return fmt::format(fmt::runtime(kWays[static_cast<size_t>(how)]), to, from);
+}
+
+bool Spelling::CanOpen(Register index) const {
+  return index && Value(index) != "Ptr()" &&
+         (KindOfRegister(*index) != RegisterKind::kWeak || world.weaks[*index - kFirstWeak]);
+}
+
 size_t Spelling::NumberOf(Id id) const {
   size_t number = 0;
   for (Id earlier = 1; earlier <= id; ++earlier) number += model[earlier].is_storage ? 0 : 1;

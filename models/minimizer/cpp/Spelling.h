@@ -23,6 +23,8 @@ class Spelling {
   static std::string New(ObjectType type, bool bare = false);
   // A statement.
   static std::string Assign(size_t index, std::string_view value);
+  // Also a statement. Its ends are references to objects of one type.
+  static std::string Transfer(std::string_view to, std::string_view from, Handover how);
 
   [[nodiscard]] Id IdIn(Register index) const { return index ? model.registers[*index] : kNull; }
   [[nodiscard]] ObjectType TypeIn(Register index) const { return model[IdIn(index)].type; }
@@ -32,6 +34,8 @@ class Spelling {
   [[nodiscard]] std::string Pointer(Register index) const;
   // Converts to Ptr.
   [[nodiscard]] std::string Value(Register index) const;
+  // Whether the register is sure to give its object.
+  [[nodiscard]] bool CanOpen(Register index) const;
   // A reference to the exact type.
   [[nodiscard]] std::string Object(Register index) const;
 

@@ -14,6 +14,7 @@ namespace Models {
 std::optional<std::string> ObjectStatements(const Spelling& spell, const Operation& operation);
 std::optional<std::string> PointerStatements(const Spelling& spell, const Operation& operation);
 std::optional<std::string> CollectorStatements(const Spelling& spell, const Operation& operation);
+std::optional<std::string> RawStatements(const Spelling& spell, const Operation& operation);
 std::string ActorStatements(const Spelling& spell, const Operation& actor, const Program& program);
 
 // Expectations that the graph is the model's, after a safe point that no script has changed it in.

@@ -120,12 +120,13 @@ TEST_F(BorrowScanTest, ABorrowMadeAtAnyPointOfAMarkingHolds) {
   }
 }
 
+struct Room {
+  std::vector<int> seats{1};
+  ObjectPtr<Room> next;
+  MEMORY_REFLECT(Room, seats, next);
+};
+
 TEST_F(BorrowScanTest, ABorrowMayPassFromAnOwnerToWhatItHeldAtAnyPoint) {
-  struct Room {
-    std::vector<int> seats{1};
-    ObjectPtr<Room> next;
-    MEMORY_REFLECT(Room, seats, next);
-  };
   for (std::size_t units = 0, marking = 1; marking != 0; ++units) {
     Room* const first = MakePtr<Room>().Get();
     const WeakPtr second = first->next = MakePtr<Room>();
@@ -138,6 +139,24 @@ TEST_F(BorrowScanTest, ABorrowMayPassFromAnOwnerToWhatItHeldAtAnyPoint) {
     first->next = nullptr;
     StepWholeCycle();
     ASSERT_TRUE(second) << units;
+    inspector.SetStack({});
+    CollectExactly();
+  }
+}
+
+TEST_F(BorrowScanTest, ABorrowMayBeReachedThroughAWeakPointerAtAnyPoint) {
+  for (std::size_t units = 0;; ++units) {
+    const WeakPtr first = MakePtr<Room>();
+    const WeakPtr second = first.Lock()->next = MakePtr<Room>();
+    const RootPtr in_another_pool = MakePtr<Library>();
+    std::uintptr_t stack[] = {WordOf(in_another_pool->text.data())};
+    inspector.SetStack(stack);
+    inspector.StartCycle(MovePolicy::kNone);
+    for (std::size_t done = 0; done < units; ++done) inspector.StepWork(1);
+    if (inspector.GetPhase() > Phase::kMark) return inspector.SetStack({});
+    stack[0] = WordOf(std::exchange(first.Lock()->next, nullptr)->seats.data());
+    StepWholeCycle();
+    EXPECT_TRUE(second) << units;
     inspector.SetStack({});
     CollectExactly();
   }

@@ -178,5 +178,32 @@ TEST_P(DyingPointersTest, ADestructorGivesAwayAStandardContainerOfFunctions) {
   ExpectNothingLeft();
 }
 
+TEST_P(DyingPointersTest, AnElementsDestructorCallsAFunctionThatItSharesWithItsOwner) {
+  struct Guard {
+    ~Guard() {
+      if (done) done();
+    }
+    Function<void()> done;
+    MEMORY_REFLECT(Guard, done);
+  };
+  struct Job {
+    ~Job() { ++*deaths; }
+    int* deaths = nullptr;
+    Function<void()> done;
+    Vector<Guard> guards;
+    MEMORY_REFLECT(Job, deaths, done, guards);
+  };
+  std::string said;
+  Vector<Guard> guards(1);  // In an older pool than its owner, so that the owner is found first.
+  const ObjectPtr job = MakePtr<Job>();
+  job->guards = std::move(guards);
+  job->deaths = &deaths_;
+  job->done = [&said, line = kLine] { said += line; };
+  job->guards[0].done = job->done;
+  RunACycle();
+  ExpectNothingLeft();
+  EXPECT_EQ(said, kLine);
+}
+
 }  // namespace
 }  // namespace Memory::Testing

@@ -133,10 +133,11 @@ void Swarm::PlanScene() {
 
 void Swarm::PlanMotif() {
   constexpr std::array kMotifs = {
-      &Swarm::PlanMovedEdge,   &Swarm::PlanHandover,   &Swarm::PlanStaleLocal,
-      &Swarm::PlanStarvedMove, &Swarm::PlanYoungInOld, &Swarm::PlanSpareUnderLimit,
-      &Swarm::PlanScene,       &Swarm::PlanRawStore,   &Swarm::PlanHiddenTransfer,
-      &Swarm::PlanLoan,        &Swarm::PlanWill,       &Swarm::PlanVectorOwner};
+      &Swarm::PlanMovedEdge,   &Swarm::PlanHandover,     &Swarm::PlanStaleLocal,
+      &Swarm::PlanStarvedMove, &Swarm::PlanYoungInOld,   &Swarm::PlanSpareUnderLimit,
+      &Swarm::PlanScene,       &Swarm::PlanRawStore,     &Swarm::PlanHiddenTransfer,
+      &Swarm::PlanShuttle,     &Swarm::PlanTwoTransfers, &Swarm::PlanLoan,
+      &Swarm::PlanWill,        &Swarm::PlanVectorOwner};
   (this->*random_.Pick(kMotifs))();
   std::ranges::reverse(motif_);
 }

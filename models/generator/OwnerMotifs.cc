@@ -10,6 +10,7 @@ using Type = ObjectType;
 
 constexpr auto kIdle = static_cast<uint64_t>(Phase::kIdle);
 constexpr auto kMark = static_cast<uint64_t>(Phase::kMark);
+constexpr auto kSwap = static_cast<uint64_t>(Handover::kSwap);
 
 uint64_t RootAfter(uint64_t root) { return (root + 1) % kFirstLocal; }
 
@@ -93,6 +94,63 @@ void Swarm::PlanHiddenTransfer() {
     }
     Plan(kStep, {random_.Between(1, 4)});
   }
+  Plan(kUntil, {kIdle});
+}
+
+// A container that marking has missed goes to and fro between two holders that it has seen, and so
+// may dodge a pass that takes several steps. A chain puts them in different pools.
+void Swarm::PlanShuttle() {
+  const uint64_t near = random_.Below(kFirstLocal);
+  const uint64_t other = RootAfter(near);
+  const uint64_t far = RootAfter(other);
+  const uint64_t path = RootAfter(far);
+  const uint64_t local = random_.Between(kFirstLocal, kFirstPin - 1);
+  const uint64_t type = DrawOneOf({Type::kStdVector, Type::kDeque, Type::kList, Type::kMap});
+  Plan(kNew, {near, type});
+  Plan(kChain, {path, type, 7});
+  Plan(kNew, {other, type});
+  Plan(kFan, {far, type, 1});
+  PlanBehindNode(path, far);
+  Plan(kUntil, {kIdle});
+  Plan(kUntil, {kMark});
+  Plan(kStep, {random_.Between(2, 5)});
+  Plan(kLoad, {local, path, 0});
+  Plan(kLoad, {local, local, 0});
+  Plan(kTransfer, {near, local, kSwap});
+  Plan(kDrop, {local});
+  Plan(kStep, {random_.Between(1, 7)});
+  for (int round = 0; round < 3; ++round) {
+    Plan(kTransfer, {near, other, kSwap});
+    Plan(kStep, {1});
+  }
+  Plan(kUntil, {kIdle});
+}
+
+// A pass finds a hidden container. Before marking has traced the holder in it, that holder's own
+// container is hidden too.
+void Swarm::PlanTwoTransfers() {
+  const uint64_t near = random_.Below(kFirstLocal);
+  const uint64_t other = RootAfter(near);
+  const uint64_t far = RootAfter(other);
+  const uint64_t path = RootAfter(far);
+  const uint64_t local = random_.Between(kFirstLocal, kFirstPin - 1);
+  const uint64_t type = DrawOneOf({Type::kFixedStdVector, Type::kDeque, Type::kCustom});
+  Plan(kNew, {near, type});
+  Plan(kFan, {other, type, 1});
+  Plan(kNew, {far, type});
+  Plan(kStore, {far, 0, other});
+  Plan(kNew, {other, type});
+  Plan(kKeep, {0, near});
+  Plan(kKeep, {1, far});
+  PlanBehindNode(path, far);
+  Plan(kUntil, {kIdle});
+  Plan(kUntil, {kMark});
+  Plan(kStep, {random_.Between(2, 5)});
+  Plan(kTrade, {0, 1, kSwap});
+  Plan(kStep, {random_.Between(1, 8)});
+  Plan(kLoad, {local, near, 0});
+  Plan(kTransfer, {other, local, kSwap});
+  Plan(kDrop, {local});
   Plan(kUntil, {kIdle});
 }
 

@@ -64,6 +64,8 @@ class Swarm {
   void PlanBehindNode(uint64_t holder, uint64_t hidden);
   void PlanRawStore();
   void PlanHiddenTransfer();
+  void PlanShuttle();
+  void PlanTwoTransfers();
   void PlanLoan();
   void PlanWill();
   void PlanVectorOwner();

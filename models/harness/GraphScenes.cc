@@ -1,5 +1,6 @@
 // Scenes whose graphs are too large or too odd for registers and slots.
 
+#include <algorithm>
 #include <utility>
 
 #include "models/harness/Scene.h"
@@ -40,8 +41,17 @@ void PlayWide(World& world, size_t size, size_t scale) {
   const size_t slots = Memory::Inspector::ChunksInUse();
   Scene scene(world, {.scale = scale});
   RootPtr<Bag> bag = BagOfPairs(size);
+  const auto tag_of = [](const auto& pointer) {
+    return Memory::Detail::TagOf(Memory::Inspector::Word(pointer));
+  };
+  const uint64_t first_tag = tag_of(bag);
   scene.Cycle(MovePolicy::kAll);
   scene.Collect();
+  // Otherwise a stale pointer could match a copy that has moved into its target's old place.
+  const bool keep_their_tag =
+      size >= 20 && scene.Stats().moved_objects >= 2 * size &&
+      std::ranges::all_of(bag->beads, [&](const auto& bead) { return tag_of(bead) == first_tag; });
+  scene.Require(!keep_their_tag, Oracle::kDangling, "objects keep their tag when they move");
   scene.RequirePairs(bag->beads);
   scene.RequireLive(2 * size + 1);
   bag->beads.clear();

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "models/harness/Scene.h"
 
@@ -119,6 +120,11 @@ void Judge(Scene& scene) {
 using enum MoveKind;
 using enum StayReason;
 
+void JudgeWrappedDestructors(Scene& scene) {
+  Judge<Declared<std::optional<Farewell>>, kStaysPut, kNoMoveConstructor>(scene);
+  Judge<Declared<std::pair<Closer, std::string>>, kStaysPut, kNoMoveConstructor>(scene);
+}
+
 constexpr void (*kJudges[])(Scene&) = {
     Judge<Declared<Fixture>, kStaysPut, kDeclaredImmovable>,
     Judge<Declared<std::vector<Fixture>>, kMemberwise>,
@@ -127,7 +133,7 @@ constexpr void (*kJudges[])(Scene&) = {
     Judge<Declared<Opaque>, kStaysPut, kNotReflected>,
     Judge<Number, kBytes>,
     Judge<Declared<Partial>, kStaysPut, kUnlistedMembers>,
-    Judge<Declared<std::optional<Farewell>>, kStaysPut, kNoMoveConstructor>,
+    JudgeWrappedDestructors,
     Judge<Declared<std::vector<Farewell>>, kMemberwise>,
     Judge<Declared<Farewell>, kMemberwise>,
     Judge<Declared<std::optional<Text>>, kMemberwise>,

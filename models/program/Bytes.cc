@@ -17,7 +17,7 @@ struct Extent {
   size_t settings;
 };
 constexpr std::array<Extent, kVersion> kExtents = {
-    {{37, 55, 0, 5}, {52, 55, 13, 5}, {52, 55, 22, 5}, {52, 55, 23, 5}, {62, 59, 23, 8}}};
+    {{37, 55, 0, 5}, {52, 55, 13, 5}, {52, 55, 22, 5}, {52, 55, 23, 5}, {62, 60, 23, 8}}};
 static_assert(kExtents.back().opcodes == kOpcodes && kExtents.back().types == kObjectTypes &&
                   kExtents.back().scenes == std::size(kSceneNames),
               "A new opcode, type or scene needs a new version.");

@@ -42,7 +42,8 @@ constexpr RegisterKind KindOfRegister(size_t index) {
   X(MovableCustom) X(StdVector) X(Deque) X(List) X(Queue) X(Stack) X(Map) X(UnorderedMap) X(Deep) \
   X(Set) X(UnorderedSet) X(KeyMap) X(UnorderedKeyMap) X(PriorityQueue) X(Watcher)                 \
   X(PointerArray) X(RecordArray) X(AlignedArray) X(ByteArray) X(Vector) X(RecordVector)           \
-  X(Function) X(WeakFunction) X(FixedStdVector) X(FixedVector) X(VectorOwner) X(FunctionOwner)
+  X(Function) X(WeakFunction) X(FixedStdVector) X(FixedVector) X(VectorOwner) X(FunctionOwner) \
+  X(MidBase)
 
 #define MODELS_ENUMERATOR(name) k##name,
 #define MODELS_NAME(name) #name,

@@ -17,6 +17,7 @@ constexpr TypeRules StateRules(ObjectType type) {
       return {.slots = 1};
     case kNode:
     case kSecondBase:
+    case kMidBase:
     case kVirtualBase:
     case kSideHolder:
     case kPair:

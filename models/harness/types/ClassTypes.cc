@@ -179,6 +179,13 @@ struct FarBase : Side, Bulk<33000>, Entity {
   MEMORY_MOVABLE(FarBase);
 };
 
+// The same for both of its bases, in a block that is small enough to move.
+struct MidBase : Bulk<1504>, Side, Entity {
+  MidBase() {}  // NOLINT(modernize-use-equals-default): as for Bulk.
+  MEMORY_REFLECT_DERIVED(MidBase, (Bulk<1504>, Side, Entity));
+  MEMORY_MOVABLE(MidBase);
+};
+
 struct Large : Entity {
   Large() {}  // NOLINT(modernize-use-equals-default): as for Bulk.
 
@@ -241,6 +248,7 @@ const TestType* FindClassType(ObjectType type) {
     case kSecondBase: return kFixed<SecondBase>();
     case kVirtualBase: return kFixed<VirtualBase>();
     case kFarBase: return kFixed<FarBase>();
+    case kMidBase: return kFixed<MidBase>();
     case kSideHolder: return kFixed<Plain<SidePointers>>();
     case kAligned16: return kFixed<Plain<OnePointer<16>>>();
     case kAligned64: return kFixed<Aligned64>();

@@ -105,7 +105,8 @@ TEST(Signature, TellsFailuresOfOneKindApart) {
 
 // So that a new operation or type cannot be left out of the C++ test writer.
 TEST(EveryFeatureTrace, HasEveryOperationAndType) {
-  std::set<Opcode> opcodes = {Opcode::kActor};  // In every-script.trace.
+  // These are in every-script.trace.
+  std::set<Opcode> opcodes = {Opcode::kActor, Opcode::kWill, Opcode::kJump};
   std::set<uint64_t> types;
   const Input input = ReadInput("models/minimizer/cpp/every-feature.trace");
   for (const Operation& operation : input.program.operations) {

@@ -9,7 +9,9 @@ namespace {
 using fmt::format;
 
 std::string Sized(ObjectType type, std::string_view length) {
-  return format("Sized({}, {})", Spelling::New(type, true), length);
+  const std::string sized =
+      format("Sized(Memory::MakePtr<{}>(), {})", Spelling::TypeName(type), length);
+  return RulesOf(type).may_move ? sized : format("Settled({})", sized);
 }
 
 // `chain` and `fill`. Every object is made, and each `stride`th joins the chain.
@@ -30,9 +32,8 @@ std::string Fan(const Operands& operands) {
       "const Ptr holder = {};\nfor (int slot = 0; slot < {}; ++slot) {{\n  const Ptr leaf = {};\n"
       "  const Ptr link = {};\n  Store(As<Link>(link), 0, leaf);\n"
       "  Put(As<{}>(holder), slot, link);\n}}\n{}",
-      Grows(shape) || shape == Shape::kArray
-          ? format("Sized(Memory::MakePtr<{}>(), {})", Spelling::TypeName(type), operands[2])
-          : Spelling::New(type),
+      Grows(shape) || shape == Shape::kArray ? Sized(type, format("{}", operands[2]))
+                                             : Spelling::New(type),
       operands[2], Spelling::New(ObjectType::kLeaf), Spelling::New(ObjectType::kLink),
       Spelling::TypeName(type), Spelling::Assign(operands[0], "holder"));
 }

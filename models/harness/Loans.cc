@@ -11,8 +11,13 @@ bool IsLoanOf(const World& world, size_t local, Id owner) {
 
 }  // namespace
 
+// Not by PtrFromThis, which would mark the object, and so hide a fault in finding lenders.
 void FollowLender(World& world, const Subject& subject) {
-  world.lenders[subject.id] = subject.entity->Self();
+  namespace Detail = Memory::Detail;
+  const Address start = subject.type->StartOf(*subject.entity);
+  const Detail::Word tag = Detail::TagOf(Detail::HeaderBefore(start));
+  world.lenders[subject.id] = Detail::PointerAccess::Make<Memory::WeakPtr<Entity>>(
+      {Detail::PointerBits(tag, start, AddressOf(subject.entity))});
 }
 
 bool IsLentElsewhere(const World& world, Id owner) {

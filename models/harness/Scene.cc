@@ -120,12 +120,7 @@ TwoEnds ResolveAbroad(const World& world, const Operands& operands) {
       return how > Abroad::kSwap ||
              (other != id && world.model[other].type == world.model[id].type);
     });
-    // If the assignment throws, its copy stays in the inner heap and points into the outer one. The
-    // checked build stops when it comes to destroy those elements.
-    const bool may_strand_a_copy =
-        how == Abroad::kCopy && RulesOf(world.model[id].type).counts_elements &&
-        (world.injecting_failures || world.options.heap_limit != SIZE_MAX);
-    return ShapeOf(world, id) == Shape::kVector && source.has_value() && !may_strand_a_copy;
+    return ShapeOf(world, id) == Shape::kVector && source.has_value();
   });
   return {owner, source};
 }

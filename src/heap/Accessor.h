@@ -17,7 +17,7 @@ using Detail::Word;
 // The first word of every block, and the only one that the collector owns.
 //
 //             63  62   55  54  53  52  51  50      18  17  16  15        0
-//   object   | 0 |   tag  | 1 | F | U | 0 |  serial   | D | E | type index |
+//   object   | 0 |   tag  | 1 | F | U | L |  serial   | D | E | type index |
 //   gap      | 0 |        0       | next gap | size |    0    |      0     |
 //
 //             63       57  56    46  45   38  37                        0
@@ -28,13 +28,14 @@ using Detail::Word;
 // U: a holder that is not in the access barrier's log; see HolderRescan.h.
 // serial: its low 32 bits, and one more that says that the type's entry has the rest.
 // F: its constructor did not return. D: a dying dependent whose pointers have been rewritten.
-// E: weak pointers have expired.
+// E: weak pointers have expired. L: a dying dependent that is to be destroyed last.
 // Sizes and distances are in granules. The signature's top bit is set and no other header's is,
 // so a stub cannot be mistaken whatever the other fields hold.
 class Accessor {
  public:
   static constexpr Word kExpired = Word{1} << 16;
   static constexpr Word kRewritten = Word{1} << 17;
+  static constexpr Word kLast = Word{1} << 51;
   static constexpr Word kFailed = Detail::kFailedBit;
   static constexpr Word kMaxSerial = (Word{1} << 41) - 1;
   static constexpr std::size_t kMaxStubSize = 0x800 * kGranule;
@@ -180,7 +181,7 @@ static_assert(sizeof(Accessor) == kHeaderSize);
 
 // Every field only ever sets bits, so the fullest header of each kind bounds all the others.
 static_assert((Detail::kMagicSignature & Detail::kStubBit) != 0);
-static_assert(2 * Detail::kSerialsPerEra << Detail::kSerialShift <= Detail::kUnloggedBit);
+static_assert(2 * Detail::kSerialsPerEra << Detail::kSerialShift == Accessor::kLast);
 static_assert(!Accessor::Object(0xFFFF,
                                 Accessor::kExpired | Accessor::kRewritten | Accessor::kFailed |
                                     Detail::kUnloggedBit | Detail::kTagMask |

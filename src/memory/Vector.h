@@ -43,7 +43,14 @@ class Vector {
       for (; first != last; ++first) emplace_back(*first);
     }
   }
-  Vector(const Vector& other) : Vector(other.begin(), other.end()) {}
+  // The elements may point into the source's heap, so a copy is made there.
+  Vector(const Vector& other) : Vector() {
+    const size_type count = other.size();
+    if (count == 0) return;
+    const T* from = other.data();
+    Build(count, count, {this, Detail::PointerAccess::Peek(other.storage_)},
+          [&](void* place) { ::new (place) T(*from++); });
+  }
   Vector(Vector&& other) noexcept : storage_(std::move(other.storage_)) {
     const Detail::ThreadState& thread = Detail::ThisThread();
     other.Storage().slot.bits = thread.empty_storage;

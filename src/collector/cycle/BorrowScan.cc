@@ -19,7 +19,7 @@ void BorrowScan::Start(bool spare_all) {
   spares_all_ = spare_all || !complete;
   pool_ = spares_all_ || !borrows_.Items().empty() ? heap_.pools.FirstCondemned() : nullptr;
   cursor_ = 0;
-  found_any_ = false;
+  discoveries_ = marker_.Discoveries();
   stage_ = Stage::kWalking;
 }
 
@@ -44,13 +44,12 @@ bool BorrowScan::Examine(Accessor& block) {
     if (!is_borrowed_ && next_element_ < block.Count()) return false;
   }
   if (is_borrowed_) marker_.Shade(block);
-  found_any_ |= is_borrowed_;
   return true;
 }
 
 bool BorrowScan::Run(bool spare_all, Budget& budget) {
   heap_.lock.AssertWorldStopped();
-  if (stage_ == Stage::kToStart) Start(spare_all);
+  if (stage_ != Stage::kWalking) Start(spare_all);
   WalkPlainContainers(heap_.MayWalkPlainContainers());
   for (; pool_ != nullptr; pool_ = heap_.pools.NextCondemned(*pool_), cursor_ = 0) {
     if (!pool_->space.HasDestructors()) continue;
@@ -71,8 +70,7 @@ bool BorrowScan::Run(bool spare_all, Budget& budget) {
       budget.Spend(0, 2 + std::exchange(effort_, 0));
     }
   }
-  // Before such an owner has been traced, the program may go from one borrow to another.
-  stage_ = found_any_ && !spares_all_ ? Stage::kToStart : Stage::kDone;
+  stage_ = Stage::kDone;
   return true;
 }
 

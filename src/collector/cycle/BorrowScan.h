@@ -16,7 +16,11 @@ class BorrowScan final : private Reflection::Tracer {
       : Tracer(StorageUse::kReport), heap_(heap), marker_(marker), borrows_(heap.pools.Faults()) {}
 
   void Begin() { stage_ = Stage::kToStart; }
-  [[nodiscard]] bool IsDone() const { return stage_ == Stage::kDone; }
+  // The program may go from an object that is marked late to a new borrow, so the walk is repeated
+  // until nothing has been marked since its start.
+  [[nodiscard]] bool IsDone() const {
+    return stage_ == Stage::kDone && (spares_all_ || marker_.Discoveries() == discoveries_);
+  }
   // False if the budget ran out. `spare_all` keeps every object that has a destructor.
   bool Run(bool spare_all, Budget& budget);
   [[nodiscard]] bool SparedAll() const { return spares_all_; }
@@ -35,8 +39,8 @@ class BorrowScan final : private Reflection::Tracer {
   std::bitset<4096> pages_;       // A hash of theirs, which spares most searches.
   Stage stage_ = Stage::kDone;
   bool spares_all_ = false;
-  bool is_borrowed_ = false;  // The object at the cursor.
-  bool found_any_ = false;
+  bool is_borrowed_ = false;       // The object at the cursor.
+  std::uint64_t discoveries_ = 0;  // At the start.
   Pool* pool_ = nullptr;
   Address cursor_ = 0;  // Zero before the pool's first block.
   std::size_t next_element_ = 0;

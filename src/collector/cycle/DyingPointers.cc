@@ -20,11 +20,32 @@ void DyingPointers::Take(std::span<Slot* const> slots) {
         target.IsObject() && target.Type().IsDependent() && OffsetOf(slot->bits) == 0;
     const bool in_container = !Arena::Contains(reinterpret_cast<Address>(slot));
     if (is_owner && (!in_container || in_containers_.Push(target))) {
-      Add(target);
+      const bool is_shared = target.Has(Accessor::kRewritten) &&
+                             (target.Type().kind == BlockKind::kClosure || is_in_last_);
+      is_in_backlog_&& is_shared ? PutLast(target) : Add(target);
     } else {
       slot->bits = DeadPointerTo(target);
     }
   }
+}
+
+// It is traced again, so that its own dependents follow it.
+void DyingPointers::PutLast(Accessor& dependent) {
+  if (dependent.Has(Accessor::kLast) || !last_.Push(dependent)) return;
+  dependent.Set(Accessor::kLast);
+  if (dependent.Type().holds_pointers && !Deferred::Test(dependent.Begin()))
+    backlog_.Add(dependent);
+}
+
+Accessor* DyingPointers::TakeWaitingDependent() {
+  while (Accessor* dependent = waiting_.Pop()) {
+    if (!dependent->Has(Accessor::kLast)) return dependent;
+  }
+  while (Accessor* dependent = last_.Pop()) {
+    dependent->Clear(Accessor::kLast);
+    incomplete_ |= !waiting_.Push(*dependent);
+  }
+  return waiting_.Pop();
 }
 
 void DyingPointers::Add(Accessor& dying) {
@@ -42,6 +63,8 @@ bool DyingPointers::Finish(Budget& budget) {
   for (Flush(); HasWork(); Flush()) {
     budget.Spend(0, std::exchange(effort_, 0));
     if (current_ == nullptr) current_ = backlog_.Take();
+    is_in_backlog_ = true;
+    is_in_last_ = current_->Has(Accessor::kLast);
     const std::size_t count = std::min(kElementsAtOnce, current_->Count() - next_element_);
     current_->Trace(*this, std::exchange(next_element_, next_element_ + count), count);
     effort_ += 4 + count;
@@ -54,6 +77,7 @@ bool DyingPointers::Finish(Budget& budget) {
     if (HasWork()) return false;
   }
   budget.Spend(0, std::exchange(effort_, 0));
+  is_in_backlog_ = false;
   kept_any_ |= in_containers_.Size() != 0;
   while (Accessor* dependent = in_containers_.Pop()) Rescue(*dependent);
   // A dependent is found after its holder, or else by an earlier call. So the latest call's go

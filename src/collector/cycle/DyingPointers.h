@@ -22,6 +22,7 @@ class DyingPointers final : private Reflection::Tracer {
         heap_(heap),
         found_(heap.pools),
         waiting_(heap.pools),
+        last_(heap.pools),
         in_containers_(heap.pools) {}
 
   // An object is rewritten at once, and an array or a dependent by Finish.
@@ -31,7 +32,7 @@ class DyingPointers final : private Reflection::Tracer {
   bool Finish(Budget& budget);
 
   // The dependents with destructors, each before those that it holds. Null when none is left.
-  Accessor* TakeWaitingDependent() { return waiting_.Pop(); }
+  Accessor* TakeWaitingDependent();
   // Whether memory ran out since the last call, so that some were left off that list.
   bool TakeListIsIncomplete() { return std::exchange(incomplete_, false); }
 
@@ -45,11 +46,13 @@ class DyingPointers final : private Reflection::Tracer {
   using Tracer::TakeOwnedBytes;
   using Tracer::WalkPlainContainers;
   bool ReleaseSome() {
-    return found_.ReleaseSpare() || waiting_.ReleaseSpare() || in_containers_.ReleaseSpare();
+    return found_.ReleaseSpare() || waiting_.ReleaseSpare() || last_.ReleaseSpare() ||
+           in_containers_.ReleaseSpare();
   }
 
  private:
   void Take(std::span<Slot* const> slots) override;
+  void PutLast(Accessor& dependent);
 
   Heap& heap_;
   Backlog backlog_;
@@ -57,7 +60,11 @@ class DyingPointers final : private Reflection::Tracer {
   std::size_t next_element_ = 0;
   Worklist found_;  // Since the last Finish.
   Worklist waiting_;
+  Worklist last_;  // Closures that a later dependent shares, and what they hold.
   Worklist in_containers_;
+  // Where the block whose slots are being taken came from.
+  bool is_in_backlog_ = false;
+  bool is_in_last_ = false;
   bool kept_any_ = false;
   bool incomplete_ = false;
   std::size_t effort_ = 0;

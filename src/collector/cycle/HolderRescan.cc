@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "collector/state/StalePointers.h"
+
 namespace Memory::Internal {
 namespace {
 
@@ -9,6 +11,7 @@ using Detail::kUnloggedBit;
 
 // About what Tuning::rescan_limit takes.
 constexpr std::chrono::microseconds kTimeForAPass{500};
+constexpr std::size_t kCostlyLog = Tuning().rescan_limit;
 constexpr std::size_t kPoolsNotWorthAWait = 4;
 
 }  // namespace
@@ -21,7 +24,7 @@ void HolderRescan::Begin(std::uint64_t stop) {
   exact_stop_ = young ? 0 : stop;
   log_size_before_ = 0;
   log_is_whole_ = true;
-  has_been_exact_ = waited_ = kept_remembered_ = false;
+  log_is_costly_ = has_been_exact_ = waited_ = kept_remembered_ = false;
   too_many_for_young_ &= young;
 }
 
@@ -36,13 +39,17 @@ bool HolderRescan::HasRemembered() const {
 // The checked build would take a slot that no pass has stamped for a stray.
 bool HolderRescan::MustBeExact() const {
   return !heap_.epoch.IsYoung() &&
-         (has_raw_transfers_ || !log_is_whole_ || (kChecked && !heap_.is_tuned));
+         (has_raw_transfers_ || !log_is_whole_ || log_is_costly_ || (kChecked && !heap_.is_tuned));
 }
 
 bool HolderRescan::IsSettled(std::uint64_t stop) {
   MEMORY_ASSERT(!marker_.HasGrey(), "holders are traced again only when nothing is grey");
   if (stage_ == Stage::kSettled) return true;
-  if (stage_ == Stage::kPassed) return !MustBeExact();
+  if (stage_ == Stage::kPassed) {
+    // One exact pass ends the logging, which is better than many steps that are nearly as long.
+    log_is_costly_ = log_effort_ >= std::max(kCostlyLog, pass_effort_ / 4);
+    return !MustBeExact();
+  }
   if (stop != exact_stop_) {
     return stage_ == Stage::kExact && marker_.Discoveries() == exact_discoveries_;
   }
@@ -136,7 +143,9 @@ std::size_t HolderRescan::RescanSome() {
   } while (effort < most);
   marker_.Flush();
   has_raw_transfers_ |= is_telling && marker_.Discoveries() != before;
-  return effort + marker_.TakeEffort();
+  effort += marker_.TakeEffort();
+  pass_effort_ += effort;
+  return effort;
 }
 
 // A pass gets the start of a step, rather than run over the end of one.
@@ -159,7 +168,7 @@ bool HolderRescan::StartPass(std::uint64_t stop, Budget& budget) {
     }
     heap_.pools.Flush();
     next_pool_ = heap_.pools.FirstHolderPool();
-    cursor_ = 0;
+    cursor_ = pass_effort_ = 0;
     // A full cycle's pass will go on anyway, so it may as well use what time the step has left.
     for (std::size_t effort = 0;
          next_pool_ != nullptr && (effort < heap_.tuning.rescan_limit || MustBeExact() ||
@@ -168,6 +177,8 @@ bool HolderRescan::StartPass(std::uint64_t stop, Budget& budget) {
       effort += more;
       budget.Spend(0, more);
     }
+    // The last holder may itself have passed the limit.
+    if (const Accessor* next = NextHolder()) cursor_ = next->Begin();
     if (next_pool_ == nullptr) {
       stage_ = Stage::kExact;
       exact_stop_ = stop;
@@ -193,6 +204,7 @@ bool HolderRescan::ContinuePass(Budget& budget) {
     budget.Spend(budget.IsSpent() ? 0 : 1, effort);
   }
   stage_ = Stage::kPassed;
+  if (!MustBeExact()) NoteInexactPass();
   return true;
 }
 

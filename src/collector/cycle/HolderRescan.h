@@ -69,7 +69,9 @@ class HolderRescan {
   std::uint64_t exact_discoveries_ = 0;  // When nothing was left to find in that stop.
   std::size_t log_effort_ = 0;           // In this stop.
   std::size_t log_size_before_ = 0;      // When the last stop began to trace it, or zero.
+  std::size_t pass_effort_ = 0;
   bool log_is_whole_ = true;
+  bool log_is_costly_ = false;
   bool has_been_exact_ = false;  // In this marking, so the log has a gap.
   bool waited_ = false;
   bool kept_remembered_ = false;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "collector/state/StalePointers.h"
+
 namespace Memory::Internal {
 namespace {
 
@@ -17,12 +19,6 @@ constexpr std::size_t kEffortToQueueAPool = Budget::kEffortBetweenReadings / 16;
 void PrefetchStart(const Accessor& object) {
   __builtin_prefetch(&object);
   __builtin_prefetch(reinterpret_cast<void*>(object.Begin() + kCacheLine - kGranule));
-}
-
-[[noreturn, gnu::cold]] void ReportStaleMember() {
-  Fatal(
-      {"a managed object holds a stale ObjectPtr, whose target has been freed. It was once kept "
-       "where the collector could not see it. The checked build says where."});
 }
 
 }  // namespace

@@ -49,6 +49,9 @@ Mutator& MemberAt(VectorHome clues) {
     home = Mutator::Around(address);
   } else if (HasTarget(clues.storage)) {
     home = Mutator::Around(AddressOf(clues.storage));
+  } else if (clues.storage == 0) {
+    // It was made before the thread had joined any heap.
+    home = Mutator::Find([](const Mutator& member) { return member.IsOutermost(); });
   } else {
     home = Mutator::Find(
         [&](const Mutator& member) { return clues.storage == member.GetHeap().EmptyStorage(); });

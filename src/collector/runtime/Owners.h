@@ -1,6 +1,7 @@
 #pragma once
 
 #include "collector/control/DefaultHeap.h"
+#include "collector/state/StalePointers.h"
 
 // From a pointer to its heap, for the slow paths.
 namespace Memory::Internal {
@@ -8,8 +9,6 @@ namespace Memory::Internal {
 // The calling thread is not running in the heap that holds `address`, if any does.
 [[noreturn]] void ReportForeignPointer(Address address);
 [[noreturn]] void ReportOutsider(const Mutator* member);
-[[noreturn]] void ReportStalePointer();
-void NoteScopedHeapEnded();
 
 // The calling thread's membership of the heap of a pointer's target. It must be running there.
 inline Mutator& MemberFor(Word bits) {

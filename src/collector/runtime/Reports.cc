@@ -7,22 +7,6 @@
 #include "memory/Runtime.h"
 
 namespace Memory::Internal {
-namespace {
-
-constinit std::atomic<bool> a_scoped_heap_has_ended = false;
-
-}  // namespace
-
-void NoteScopedHeapEnded() { a_scoped_heap_has_ended.store(true, std::memory_order_relaxed); }
-
-void ReportStalePointer() {
-  Fatal(
-      {"a stale ObjectPtr was used: its target has been freed. It was kept where the collector "
-       "could not see it at a safe point",
-       a_scoped_heap_has_ended ? ", or it has outlived its ScopedHeap" : "",
-       ". Keep it in a RootPtr, in a local, or in a member that MEMORY_REFLECT lists.",
-       kChecked ? "" : " The checked build finds this sooner."});
-}
 
 void ReportOutsider(const Mutator* member) {
   if (member != nullptr) ReportBlocked();

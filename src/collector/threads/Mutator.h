@@ -74,6 +74,7 @@ class Mutator {
   void NoteFullStep();
 
   [[nodiscard]] SharedHeap& GetHeap() const { return heap_; }
+  [[nodiscard]] bool IsOutermost() const { return outer_ == nullptr; }
   [[nodiscard]] bool IsStressed() const { return stressed_; }
   PutOffCalls& GetPutOffCalls() { return put_off_calls_; }
 

@@ -20,10 +20,10 @@ archive(
     testonly = True,
     folders = {
         "//tools/dist:cmake": "lib/cmake/Memory",
-        "//tools/dist:memory": "lib",
-        "//tools/dist:memory-checked": "lib",
         "//tools/dist:package/memory.symbols": "lib",
         "//tools/gdb:MemoryPrinters.py": "share/memory",
+        "//tools/library:memory": "lib",
+        "//tools/library:memory-checked": "lib",
     },
     library = "//src/typecheck",
     tags = ["manual"],

@@ -37,6 +37,7 @@ package(default_visibility = ["//tools/cli:__pkg__"])
                 "//models/program:text",
                 "//models/runner:input",
                 "//tools/cli:replay_job",
+                "//tools/compiled:execute",
             ],
         ),
         (
@@ -81,10 +82,14 @@ package(default_visibility = ["//tools/cli:__pkg__"])
         (
             "worker",
             [
+                "CompiledLane",
                 "Intake",
                 "Worker",
             ],
-            [":triage"],
+            [
+                ":triage",
+                "//tools/cli:stage",
+            ],
         ),
         (
             "supervisor",

@@ -24,6 +24,7 @@ class CampaignFixture : public Cli::Fixture {
     }
     Mock("replay", "exit 0");
     Mock("probe", "exit 0");
+    MockCompiled();
     fs::create_symlink(fs::canonical("tools/cli/campaign_worker"), programs_ / kWorkerProgram);
   }
 

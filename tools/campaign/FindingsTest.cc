@@ -141,6 +141,16 @@ TEST_F(Findings, AVersion1FolderOpensRechecksAndResumes) {
   EXPECT_GT(Report()["seconds"], report["seconds"]);
 }
 
+TEST_F(Findings, CompiledProgramsTakeATurnAndTheirFindingsAreGroupedAndPromoted) {
+  MockCompiled(FindCompiled("first") + FindCompiled("second") + "exit 1");
+  ASSERT_EQ(Command({"fuzz", "--dir", campaign_, "--jobs", "2", "--time", "9s"}).exit_code, 1);
+  EXPECT_THAT(Each("target"), testing::ElementsAre("compiled", "compiled"));
+  EXPECT_GT(Report()["targets"]["compiled programs"]["programs"], 0);
+  EXPECT_THAT(Each("replay")[0], HasSubstr("testbed replay"));
+  ASSERT_EQ(Command({"findings", campaign_, "--promote", "1", "--name", "lost"}).exit_code, 0);
+  EXPECT_THAT(Models::ReadFile(checkout_ / "fuzz/compiled/lost.cpp"), HasSubstr("the source"));
+}
+
 TEST_F(Findings, PromotingATraceOverwritesNothingAndStaysInTheRegressions) {
   CopyVersion1();
   const auto promote = [&](const char* id, const char* name) {

@@ -9,6 +9,7 @@
 #include "models/runner/Finding.h"
 #include "tools/campaign/Cause.h"
 #include "tools/campaign/Fuzzer.h"
+#include "tools/compiled/Finding.h"
 
 namespace Campaign {
 namespace {
@@ -146,10 +147,11 @@ void Ledger::Store(Evidence& evidence, const Limits& limits) const {
   variant.log = stem + ".log";
   folder_.Write(PathOf(variant.log), evidence.log);
   if (!evidence.has_input) return;
-  variant.file = stem + (evidence.is_trace ? ".trace" : ".input");
+  const bool compiled = evidence.target == kCompiledTarget;
+  variant.file = stem + (compiled ? Compiled::kExtension : evidence.is_trace ? ".trace" : ".input");
   variant.replay = ReplayCommand(evidence.target, variant, limits);
   folder_.Write(PathOf(variant.file), evidence.contents);
-  folder_.Write(PathOf(stem + ".original"), evidence.original);
+  if (!compiled) folder_.Write(PathOf(stem + ".original"), evidence.original);
 }
 
 // A campaign from elsewhere must not be able to name a file outside itself.
@@ -160,7 +162,7 @@ fs::path Ledger::PathOf(const std::string& name) const {
 std::string Ledger::ReplayCommand(const std::string& target, const Variant& variant,
                                   const Limits& limits) const {
   if (variant.file.empty()) return "";
-  if (IsTrace(variant)) return Models::ReplayCommand(PathOf(variant.file));
+  if (IsTrace(variant) || target == kCompiledTarget) return Models::ReplayCommand(PathOf(variant.file));
   const Target& fuzzed = TargetNamed(target);
   std::string command = Models::FuzzerCommand({fuzzed.label, fuzzed.program}, variant.build);
   for (const std::string& flag : FlagsFor(limits)) command += ' ' + flag;

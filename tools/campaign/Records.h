@@ -70,7 +70,7 @@ struct Failure {
 
 // What a minimised failure says about its cause. See Cause.h.
 struct Cause {
-  std::string program;             // A hash.
+  std::string program;             // A hash, or the group of a compiled program.
   std::string family;              // A hang, a leak, or damage. Empty unless it is a trace.
   std::set<std::string> symptoms;  // In either build.
   std::set<std::string> features;  // What it uses that most programs do not.
@@ -86,7 +86,7 @@ struct Variant {
   Snapshot snapshot;
   std::string kind;
   std::string difference;
-  uint64_t size = 0;  // Operations of a trace, or else bytes.
+  uint64_t size = 0;  // Operations of a trace, lines of C++, or else bytes.
   bool reproduces = false;
   std::string replay;
   std::string fixed_in;  // The commit at which a recheck found that it holds.

@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <stdexcept>
 
 #include "models/runner/Files.h"
 #include "tools/campaign/Snapshot.h"
 #include "tools/campaign/Triage.h"
 #include "tools/cli/Process.h"
+#include "tools/compiled/Execute.h"
 
 namespace Campaign {
 namespace {
@@ -30,6 +32,12 @@ void CheckName(const std::string& name) {
   }
 }
 
+fs::path PlaceOfRegression(const Finding& finding, const std::string& name) {
+  if (finding.target == kCompiledTarget) return "fuzz/compiled/" + name + Compiled::kExtension;
+  if (IsTrace(LeadOf(finding))) return "fuzz/regressions/" + name + ".trace";
+  return fs::path(TargetNamed(finding.target).seeds) / name;
+}
+
 }  // namespace
 
 void Recheck(const Folder& folder, const Cli::Workspace& workspace,
@@ -40,13 +48,19 @@ void Recheck(const Folder& folder, const Cli::Workspace& workspace,
   const std::string commit = CommitOf(workspace.Root());
   Cli::Scratch scratch;
   const Triage triage(workspace, scratch.NewFolder(), folder.LoadState().limits);
+  std::optional<Compiled::Toolchain> toolchain;
   std::map<std::string, bool> fails;
   for (const Finding& finding : index.findings) {
     if (on_finding) on_finding(finding.id);
     for (const Variant& variant : finding.variants) {
       if (!variant.reproduces || finding.dismissed) continue;
-      fails[variant.file] =
-          triage.StillFails(TargetNamed(finding.target), ledger.PathOf(variant.file));
+      const fs::path file = ledger.PathOf(variant.file);
+      if (finding.target == kCompiledTarget) {
+        if (!toolchain) toolchain.emplace(workspace.PathOf(Compiled::kLibrary));
+        fails[variant.file] = Replay(*toolchain, Compiled::ReadFinding(file)).has_value();
+      } else {
+        fails[variant.file] = triage.StillFails(TargetNamed(finding.target), file);
+      }
     }
   }
   // A running campaign may have added to the index meanwhile.
@@ -76,8 +90,7 @@ fs::path Promote(const Folder& folder, uint64_t id, const std::string& name,
       throw std::runtime_error(
           fmt::format("finding {} has no input that fails alone, so it would test nothing", id));
     }
-    regression = IsTrace(lead) ? fs::path("fuzz/regressions") / (name + ".trace")
-                               : fs::path(TargetNamed(finding.target).seeds) / name;
+    regression = PlaceOfRegression(finding, name);
     const fs::path path = checkout / regression;
     const std::string contents = Models::ReadFile(ledger.PathOf(lead.file));
     if (fs::exists(path) && Models::ReadFile(path) != contents) {

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "tools/cli/ReplayJob.h"
+#include "tools/compiled/Toolchain.h"
 
 namespace Campaign {
 
@@ -41,7 +42,7 @@ size_t NextLane(const std::vector<double>& seconds_used, size_t worker) {
 std::string ProbeOf(const std::string& build) { return "probe_" + build; }
 
 std::vector<std::string> AllPrograms() {
-  std::vector<std::string> names = {kWorkerProgram};
+  std::vector<std::string> names = {kWorkerProgram, Compiled::kRunner, Compiled::kLibrary};
   for (const Lane& lane : AllLanes()) names.push_back(lane.Program());
   for (const char* const build : Cli::kBuilds) {
     names.insert(names.end(), {Cli::ReplayerOf(build), ProbeOf(build)});

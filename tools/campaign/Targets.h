@@ -25,6 +25,9 @@ inline constexpr Target kTargets[] = {
      "fuzz/allocator/corpus", 0.1, false},
 };
 
+// The target of a finding by a compiled program. It has no fuzzer and no corpus.
+inline constexpr char kCompiledTarget[] = "compiled";
+
 // Throws if there is none of that name.
 const Target& TargetNamed(std::string_view name);
 

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "models/runner/Tally.h"
+#include "tools/campaign/CompiledLane.h"
 #include "tools/campaign/Intake.h"
 #include "tools/cli/Stopwatch.h"
 
@@ -44,6 +45,7 @@ class Worker {
       if (HasTime()) TakeTurn(lane, TurnSeconds(lane));
       progress_.lanes[lane.Name()].seconds += spent.Seconds();
       Publish(progress_);
+      CompileIfDue();
     }
     // A fuzzer names the states that it reached only if it ends well.
     if (number_ == 0 && progress_.states.empty() && !folder_.OutOfSpace()) TakeTurn(lanes_[0], 0);
@@ -125,6 +127,19 @@ class Worker {
       corpus.SetAside(input);
     }
     corpus.Adopt(new_inputs);
+  }
+
+  void CompileIfDue() {
+    LaneProgress& lane = progress_.lanes[kCompiledLane];
+    const LaneProgress before = lane;
+    const double seconds = CompiledTurnSeconds(lane.seconds, age_.Seconds(), seconds_ - age_.Seconds());
+    if (seconds == 0 || folder_.OutOfSpace()) return;
+    const Cli::Stopwatch turn;
+    TakeCompiledTurn(folder_, workspace_, state_, desk_.Scratch(), seconds, [&](uint64_t programs) {
+      lane = {before.seconds + turn.Seconds(), before.programs + programs};
+      if (since_published_.Seconds() >= 1) Publish(progress_);
+    });
+    Publish(progress_);
   }
 
   // Keeps what either build needs.

@@ -48,13 +48,17 @@ memory_library(
     hdrs = ["Stage.h"],
     copts = ["-O0"],
     features = ["-sanitizers"],
-    visibility = ["//tools/validate:__pkg__"],
+    visibility = [
+        "//tools/campaign:__pkg__",
+        "//tools/validate:__pkg__",
+    ],
     deps = [
         ":process",
         ":replay_job",
         "//models/runner:files",
         "//models/runner:finding",
         "//models/runner:tally",
+        "//tools/compiled:execute",
         "//tools/system:fmt",
     ],
 )
@@ -69,6 +73,9 @@ memory_library(
         "CampaignReport.h",
         "Check.cc",
         "Command.h",
+        "Compiled.cc",
+        "CompiledFindings.cc",
+        "CompiledFindings.h",
         "Duration.cc",
         "Duration.h",
         "Evidence.cc",
@@ -114,6 +121,7 @@ memory_library(
         "//models/runner:tally",
         "//properties/explore:plan",
         "//tools/campaign:supervisor",
+        "//tools/compiled:execute",
         "//tools/copy",
         "//tools/faults",
         "//tools/system:cli11",
@@ -137,6 +145,20 @@ memory_binary(
         "//tools/dist:__pkg__",
     ],
     deps = ["//tools/campaign:worker_main"],
+)
+
+memory_binary(
+    name = "compiled_runner",
+    visibility = ["//tools/dist:__pkg__"],
+    deps = ["//tools/compiled:runner_main"],
+)
+
+genrule(
+    name = "compiled_library_copy",
+    srcs = ["//tools/library:archive"],
+    outs = ["compiled_library"],
+    cmd = "cp $< $@",
+    tags = ["manual"],
 )
 
 # What the commands run, as NAME_checked and NAME_unchecked. Each command builds those that it needs.
@@ -189,7 +211,7 @@ filegroup(
     name = "packaged_programs",
     testonly = True,
     srcs = [name + build for name in PROGRAMS for build in ("_checked", "_unchecked")] +
-           CANARY_PROGRAMS.keys(),
+           CANARY_PROGRAMS.keys() + ["compiled_library"],
     tags = ["manual"],
     visibility = ["//tools/dist:__pkg__"],
 )
@@ -245,6 +267,20 @@ memory_test(
     size = "small",
     srcs = ["CheckTest.cc"],
     deps = [":fixture"],
+)
+
+memory_test(
+    name = "compiled_test",
+    srcs = ["CompiledTest.cc"],
+    copts = ["-O0"],
+    data = [
+        ":compiled_library",
+        ":compiled_runner",
+    ],
+    deps = [
+        ":fixture",
+        "//tools/compiled:finding",
+    ],
 )
 
 memory_test(

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 #include <memory>
 
 #include "tools/cli/Command.h"
@@ -33,6 +34,8 @@ std::string Summarise(const Models::Tally& tally) {
   add("tests", "tests");
   add(tally.Count("programs") != 0 ? "programs" : "inputs", "programs");
   add("operations", "operations");
+  add("compiled programs", "programs");
+  add("runs", "runs");
   return text;
 }
 
@@ -47,7 +50,9 @@ class Check {
   ExitCode Run() {
     std::vector<std::string> programs;
     for (const Stage& stage : CheckStages()) {
-      for (const char* const build : stage.builds) programs.push_back(stage.ProgramFor(build));
+      for (const char* const build : stage.builds) {
+        std::ranges::copy(stage.Needs(build), std::back_inserter(programs));
+      }
     }
     for (const char* const build : kBuilds) programs.push_back(ReplayerOf(build));
     output_.Say("Building the checked and unchecked test-beds. The first time takes minutes.");
@@ -134,7 +139,7 @@ class Check {
   ExitCode ConcludeFinding(const Job& job) {
     const Evidence evidence = KeepEvidence(job, workspace_, scratch_, arguments_.folder);
     output_.Say(fmt::format("{}Fault found by {}, in the {} build.", evidence.text,
-                            job.stage->title, job.build));
+                            job.stage->title, evidence.json.value("build", "")));
     Json result = Result("finding");
     result["finding"] = evidence.json;
     output_.Give(result);
@@ -156,7 +161,7 @@ class Check {
 
 Action DefineCheck(CLI::App& command) {
   const auto arguments = std::make_shared<Arguments>();
-  command.description("Run the regressions, the properties and the fuzzers, and give one verdict");
+  command.description("Run the regressions, properties, compiled programs and fuzzers, and give one verdict");
   command.add_option("--time", arguments->time, "How long to search, once all is built")
       ->type_name("TIME")
       ->capture_default_str();

@@ -53,6 +53,23 @@ TEST_F(Check, AnArtifactIsAFindingWhateverTheExitCode) {
   EXPECT_EQ(Models::ReadFile(findings_ / "oom-1"), "input");
 }
 
+TEST_F(Check, ACompiledFindingIsShownAndSaved) {
+  EXPECT_THAT(RunCheck().output, HasSubstr("compiled programs      held: 8 programs"));
+  MockCompiled(FindCompiled("damage+borrow") + "exit 1");
+  const Result result = RunCheck();
+  EXPECT_EQ(result.exit_code, 1);
+  EXPECT_THAT(result.output, HasSubstr("the source"));
+  EXPECT_THAT(result.output, HasSubstr("replay " + (findings_ / "damage-borrow-").native()));
+  EXPECT_THAT(result.output, HasSubstr("by compiled programs, in the unchecked build"));
+}
+
+TEST_F(Check, HavingNoCompilerIsAnErrorAndNotAFinding) {
+  MockCompiled("echo no compiler; exit 2");
+  const Result result = RunCheck();
+  EXPECT_EQ(result.exit_code, 2);
+  EXPECT_THAT(result.errors, HasSubstr("could not be tried: no compiler"));
+}
+
 TEST_F(Check, TheCanariesRunInTheCheckedBuildAndHaveTheirOwnReplayer) {
   std::filesystem::remove(programs_ / "allocator_canaries_unchecked");
   EXPECT_EQ(RunCheck().exit_code, 0);

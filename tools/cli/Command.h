@@ -18,6 +18,7 @@ using Action = std::function<ExitCode(const Output& output)>;
 // Each describes its command and options to `command`, and has its own file. Main.cc lists them.
 Action DefineBench(CLI::App& command);
 Action DefineCheck(CLI::App& command);
+Action DefineCompiled(CLI::App& command);
 Action DefineExplain(CLI::App& command);
 Action DefineExplore(CLI::App& command);
 Action DefineMinimize(CLI::App& command);
@@ -40,6 +41,14 @@ inline void AddSeedOption(CLI::App& command, uint32_t& seed) {
   seed = 1 + std::random_device()() % kMaxSeed;
   command.add_option("--seed", seed, "Seeds the search (default: a new one each time)")
       ->check(CLI::Range(uint32_t{1}, kMaxSeed));
+}
+
+inline void AddLibraryOption(CLI::App& command, std::string& library) {
+  command
+      .add_option("--library", library,
+                  "Link C++ programs with this unpacked archive, and not with the test-bed's own")
+      ->type_name("PREFIX")
+      ->check(CLI::ExistingPath.description(""));
 }
 
 }  // namespace Cli

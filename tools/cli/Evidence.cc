@@ -8,6 +8,7 @@
 #include "models/runner/Files.h"
 #include "models/runner/Finding.h"
 #include "models/runner/Input.h"
+#include "tools/cli/CompiledFindings.h"
 #include "tools/cli/ReplayJob.h"
 
 namespace Cli {
@@ -16,6 +17,12 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr size_t kShownLogBytes = 8000;
+constexpr std::string_view kSaved = "Saved. To replay it, in the project's root:\n  {}\n";
+
+void NoteNotSaved(const std::system_error& error, Evidence& evidence) {
+  evidence.text += fmt::format("Not saved: {}\n", error.what());
+  evidence.json["not_saved"] = error.what();
+}
 
 // The artifact is about to be removed, so nothing that ends the shrinking may end the command.
 std::optional<Models::Finding> Shrunk(const Job& job, const fs::path& artifact,
@@ -55,11 +62,30 @@ std::string SaveInput(const Job& job, const std::optional<Models::Finding>& find
                      Models::QuoteForShell(saved.native()));
 }
 
+// The job has already reduced it.
+Evidence KeepCompiled(const Job& job, const fs::path& artifact, const fs::path& folder) {
+  const Compiled::Finding finding = Compiled::ReadFinding(artifact);
+  const std::string text = ToText(finding);
+  Evidence evidence{fmt::format("{}\n{}\n", text.substr(0, kShownLogBytes), finding.Describe()),
+                    {{"stage", job.stage->title}, {"build", finding.build.Checking()}}};
+  evidence.json.update(ToJson(finding));
+  try {
+    const fs::path saved = SaveFinding(finding, fs::absolute(folder).lexically_normal());
+    const std::string command = Models::ReplayCommand(saved);
+    evidence.text += fmt::format(kSaved, command);
+    evidence.json.update({{"file", saved.native()}, {"replay", command}});
+  } catch (const std::system_error& error) {
+    NoteNotSaved(error, evidence);
+  }
+  return evidence;
+}
+
 }  // namespace
 
 Evidence KeepEvidence(const Job& job, const Workspace& workspace, Scratch& scratch,
                       const fs::path& folder) {
   const std::vector<fs::path> artifacts = job.Artifacts();
+  if (job.stage->engine == Stage::kCompiled) return KeepCompiled(job, artifacts.front(), folder);
   const std::string log = job.Log();
   std::optional<Models::Finding> finding;
   if (job.stage->replayer == nullptr && !artifacts.empty()) {
@@ -81,14 +107,13 @@ Evidence KeepEvidence(const Job& job, const Workspace& workspace, Scratch& scrat
     fs::path saved = where / job.stage->ProgramFor(job.build);
     if (const std::string command = SaveInput(job, finding, artifacts, where, saved);
         !command.empty()) {
-      evidence.text += fmt::format("Saved. To replay it, in the project's root:\n  {}\n", command);
+      evidence.text += fmt::format(kSaved, command);
       evidence.json.update({{"file", saved.native()}, {"replay", command}});
     }
     Models::WriteFile(saved.replace_extension(".log"), log);
     evidence.text += fmt::format("The whole log is in {}\n", saved.native());
   } catch (const std::system_error& error) {
-    evidence.text += fmt::format("Not saved: {}\n", error.what());
-    evidence.json["not_saved"] = error.what();
+    NoteNotSaved(error, evidence);
   }
   return evidence;
 }

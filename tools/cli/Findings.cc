@@ -12,6 +12,7 @@
 #include "tools/cli/CampaignReport.h"
 #include "tools/cli/Command.h"
 #include "tools/cli/ReplayJob.h"
+#include "tools/compiled/Toolchain.h"
 
 namespace Cli {
 namespace {
@@ -27,6 +28,10 @@ struct Arguments {
 void Recheck(const Campaign::Folder& folder) {
   std::set<std::string> programs;
   for (const Campaign::Finding& finding : Campaign::Ledger(folder).Read().findings) {
+    if (finding.target == Campaign::kCompiledTarget) {
+      programs.insert(Compiled::kLibrary);
+      continue;
+    }
     for (const Campaign::Variant& variant : finding.variants) {
       for (const char* const build : kBuilds) {
         const Campaign::Lane lane{&Campaign::TargetNamed(finding.target), build};
@@ -47,7 +52,7 @@ ExitCode Findings(const Arguments& arguments, const Output& output) {
   if (arguments.promote) {
     const std::string path =
         Campaign::Promote(folder, *arguments.promote, arguments.name, Workspace().Root());
-    output.Say(fmt::format("Wrote {}. `tools/bazel test //fuzz/...` now runs it.", path));
+    output.Say(fmt::format("Wrote {}. `tools/bazel test //...` now runs it.", path));
     output.Give({{"verdict", "held"}, {"id", *arguments.promote}, {"regression", path}});
     return ExitCode::kHeld;
   }

@@ -53,9 +53,28 @@ class Fixture : public testing::Test {
   }
 
   void Mock(const std::string& name, const std::string& script) const {
-    const Path program = Write(name + ".sh", "#!/bin/sh\n" + script);
+    InstallInBothBuilds(name, WriteScript(folder_ / (name + ".sh"), script));
+  }
+
+  // The search with compiled programs, which is one program for both builds. It then runs `script`.
+  void MockCompiled(const std::string& script = "") const {
+    WriteScript(programs_ / "compiled_runner",
+                "echo count 4 compiled programs >\"$TESTBED_TALLY\"\n" + script);
+    Models::WriteFile(programs_ / "compiled_library", "");
+  }
+
+  // A script for MockCompiled that leaves a finding.
+  static std::string FindCompiled(const std::string& group) {
+    return "printf '// %s\\n' 'compiler: g++' 'flags: -O2 -DMEMORY_CHECKED=0' 'program: P1' "
+           "'input: 1' 'stress: move' 'failure: output' 'difference: 1 for 2' 'group: " +
+           group + "' >\"$TMPDIR/new\"\nprintf '#line 1\\nthe source\\n' >>\"$TMPDIR/new\"\n" +
+           "mv \"$TMPDIR/new\" \"$TEST_UNDECLARED_OUTPUTS_DIR/" + group + ".cpp\"\n";
+  }
+
+  static Path WriteScript(const Path& program, const std::string& script) {
+    Models::WriteFile(program, "#!/bin/sh\n" + script);
     std::filesystem::permissions(program, std::filesystem::perms::owner_all);
-    InstallInBothBuilds(name, program);
+    return program;
   }
 
   // Each stage of `check` then holds at once.
@@ -67,6 +86,7 @@ class Fixture : public testing::Test {
     for (const char* const name : {"fuzzer", "allocator_fuzzer"}) {
       Mock(name, "echo 'stat::number_of_executed_units: 50'");
     }
+    MockCompiled();
   }
 
   Scratch scratch_;

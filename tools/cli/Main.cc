@@ -19,11 +19,12 @@ constexpr std::pair<const char*, Cli::Action (*)(CLI::App&)> kCommands[] = {
     {"fuzz", Cli::DefineFuzz},         {"findings", Cli::DefineFindings},
     {"bench", Cli::DefineBench},       {"validate", Cli::DefineValidate},
     {"faults", Cli::DefineFaults},     {"explore", Cli::DefineExplore},
+    {"compiled", Cli::DefineCompiled},
 };
 
 // The others build the sources.
 constexpr std::string_view kPackagedCommands[] = {"check",   "replay", "minimize",
-                                                  "explain", "fuzz",   "findings"};
+                                                  "explain", "fuzz",   "findings", "compiled"};
 
 Cli::ExitCode Run(int argc, char** argv) {
   CLI::App app("Checks the collector against a reference model.", "./testbed");

@@ -10,6 +10,7 @@
 #include "models/minimizer/Signature.h"
 #include "models/runner/Input.h"
 #include "tools/cli/Command.h"
+#include "tools/cli/CompiledFindings.h"
 #include "tools/cli/Duration.h"
 #include "tools/cli/ReplayJob.h"
 
@@ -20,6 +21,7 @@ struct Arguments {
   std::vector<std::string> files;
   std::string build;
   std::string timeout;
+  std::string library;
   bool bytes = false;
   bool bisect = false;
 };
@@ -69,6 +71,16 @@ Json ToJson(const Case& replayed, const std::optional<Models::Finding>& finding)
   return result;
 }
 
+void AddCompiled(const std::string& file, const std::string& chosen,
+                 std::vector<CompiledCase>& cases) {
+  Compiled::Finding finding = Compiled::ReadFinding(file);
+  const std::string wanted = chosen.empty() ? finding.build.Checking() : chosen;
+  for (const bool checked : {true, false}) {
+    finding.build.checked = checked;
+    if (wanted == "both" || wanted == finding.build.Checking()) cases.push_back({file, finding});
+  }
+}
+
 ExitCode Replay(const Arguments& arguments, const Output& output) {
   ReplayOptions options;
   if (!arguments.timeout.empty())
@@ -76,10 +88,15 @@ ExitCode Replay(const Arguments& arguments, const Output& output) {
 
   // Every file is read before anything is built or run, so that a typo costs no time.
   std::vector<Case> cases;
+  std::vector<CompiledCase> compiled;
   std::vector<std::string> errors;
   std::set<std::string> replayers;
   for (const std::string& file : arguments.files) {
     try {
+      if (Compiled::IsFinding(file) && !arguments.bytes) {
+        AddCompiled(file, arguments.build, compiled);
+        continue;
+      }
       const auto input = std::make_shared<Models::Input>(Models::ReadInput(file, arguments.bytes));
       if (arguments.bisect && input->program.provenance.oracle.empty()) {
         throw std::runtime_error(file + ": it records no failure to look for; minimize writes one");
@@ -95,7 +112,7 @@ ExitCode Replay(const Arguments& arguments, const Output& output) {
   if (!errors.empty()) return output.Refuse(errors);
 
   const Workspace workspace;
-  workspace.Build({replayers.begin(), replayers.end()});
+  if (!replayers.empty()) workspace.Build({replayers.begin(), replayers.end()});
   Scratch scratch;
   std::vector<Process> processes;
   for (const Case& replayed : cases) {
@@ -117,8 +134,14 @@ ExitCode Replay(const Arguments& arguments, const Output& output) {
     output.Say(Describe(cases[i], finding));
     results.push_back(ToJson(cases[i], finding));
   }
+  for (const Json& result : ReplayCompiled(compiled, arguments.library, output)) {
+    // Which oracle sees the damage varies from run to run, so any failure is the recorded one.
+    failed += result["verdict"] == "finding";
+    as_recorded += result["verdict"] == "finding";
+    results.push_back(result);
+  }
   if (arguments.files.size() > 1) {
-    output.Say(fmt::format("{} of {} replays held.", cases.size() - failed, cases.size()));
+    output.Say(fmt::format("{} of {} replays held.", results.size() - failed, results.size()));
   }
   if (arguments.bisect && failed != 0 && as_recorded == 0) {
     output.Say("That is not the recorded failure, and may hide it: this commit cannot be judged.");
@@ -133,8 +156,8 @@ ExitCode Replay(const Arguments& arguments, const Output& output) {
 
 Action DefineReplay(CLI::App& command) {
   const auto arguments = std::make_shared<Arguments>();
-  command.description("Run text traces or fuzzer inputs, and name what fails");
-  command.add_option("FILE", arguments->files, "A trace, or an input that the fuzzer saved")
+  command.description("Run text traces, fuzzer inputs or compiled findings, and name what fails");
+  command.add_option("FILE", arguments->files, "A trace, an input that the fuzzer saved, or a .cpp finding")
       ->required();
   command
       .add_option("--build", arguments->build, "By default the trace's recorded build, else both")
@@ -145,6 +168,7 @@ Action DefineReplay(CLI::App& command) {
       .add_option("--timeout", arguments->timeout,
                   "An operation that runs longer is a hang (10s; 5m in a trace with large counts)")
       ->type_name("TIME");
+  AddLibraryOption(command, arguments->library);
   command.add_flag("--bisect", arguments->bisect,
                    "For git bisect run: exit with 1 only for the recorded failure, 0 if the trace "
                    "holds, else 125");

@@ -26,6 +26,7 @@ constexpr Stage kStages[] = {
     {"allocator canaries", "allocator_canaries", Stage::kGoogleTest, 0, nullptr, &kCanaryReplayer,
      std::span(kBuilds).first(1)},
     {"collector properties", "properties", Stage::kGoogleTest, 0.3},
+    kCompiledStage,
     {"allocator fuzzing", "allocator_fuzzer", Stage::kLibFuzzer, 0.1, "fuzz/allocator/corpus",
      &Models::kAllocatorFuzzer},
     {"collector fuzzing", "fuzzer", Stage::kLibFuzzer, 1, "fuzz/corpus"},
@@ -46,7 +47,12 @@ void AssignShard(Process& process, const std::string& bound, size_t shard, size_
 }
 
 std::string Stage::ProgramFor(const std::string& build) const {
-  return fmt::format("{}_{}", program, build);
+  return engine == kCompiled ? program : fmt::format("{}_{}", program, build);
+}
+
+std::vector<std::string> Stage::Needs(const std::string& build) const {
+  if (engine == kCompiled) return {program, Compiled::kLibrary};
+  return {ProgramFor(build)};
 }
 
 Process Job::Prepare(const Workspace& workspace, std::chrono::milliseconds time,
@@ -61,6 +67,12 @@ Process Job::Prepare(const Workspace& workspace, std::chrono::milliseconds time,
                                   {"TESTBED_MILLISECONDS", std::to_string(time.count())}},
                   .directory = workspace.Root(),
                   .output = folder / "log"};
+  if (stage->engine == Stage::kCompiled) {
+    process.arguments.push_back(workspace.PathOf(Compiled::kLibrary));
+    // What it compiles goes with the job's folder, even if it is killed.
+    process.environment["TMPDIR"] = folder;
+    return process;
+  }
   if (stage->engine == Stage::kGoogleTest) {
     process.arguments.insert(process.arguments.end(), {"--gtest_fail_fast", "--gtest_brief=1",
                                                        "--gtest_filter=*", "--gtest_color=no"});
@@ -77,6 +89,14 @@ Process Job::Prepare(const Workspace& workspace, std::chrono::milliseconds time,
   return process;
 }
 
+bool Job::Held(int exit_code) const {
+  if (!Artifacts().empty()) return false;
+  if (exit_code != 0 && stage->engine == Stage::kCompiled) {
+    throw std::runtime_error(fmt::format("{} could not be tried: {}", stage->title, Log()));
+  }
+  return exit_code == 0;
+}
+
 std::string Job::Log() const { return Models::ReadFile(folder / "log"); }
 
 Models::Tally Job::Covered() const {
@@ -86,7 +106,7 @@ Models::Tally Job::Covered() const {
   }
   if (stage->engine == Stage::kGoogleTest) {
     tally.counts["tests"] = NumberAfterLast(Log(), "[  PASSED  ]");
-  } else {
+  } else if (stage->engine == Stage::kLibFuzzer) {
     tally.counts["inputs"] = NumberAfterLast(Log(), "stat::number_of_executed_units:");
   }
   return tally;
@@ -94,7 +114,7 @@ Models::Tally Job::Covered() const {
 
 void Job::RequireWork() const {
   const Models::Tally tally = Covered();
-  if (tally.Count("tests") + tally.Count("inputs") + tally.Count("programs") == 0) {
+  if (tally.Count("tests") + tally.Count("inputs") + tally.Count("programs") + tally.Count("compiled programs") == 0) {
     throw std::runtime_error(fmt::format("{} ran nothing:\n{}", stage->title, Log()));
   }
 }
@@ -102,6 +122,9 @@ void Job::RequireWork() const {
 std::vector<fs::path> Job::Artifacts() const {
   std::vector<fs::path> files;
   for (const fs::path& file : fs::directory_iterator(folder / "artifacts")) {
+    // Beside each C++ file is its log, and either may still be being written.
+    const bool whole = !file.filename().native().starts_with(Models::kPartialPrefix);
+    if (stage->engine == Stage::kCompiled && (!whole || file.extension() == ".log")) continue;
     // libFuzzer also saves inputs that were only slow.
     if (!file.filename().native().starts_with("slow-unit-")) files.push_back(file);
   }

@@ -8,16 +8,18 @@
 #include <filesystem>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "models/runner/Finding.h"
 #include "models/runner/Tally.h"
 #include "tools/cli/Process.h"
 #include "tools/cli/Workspace.h"
+#include "tools/compiled/Toolchain.h"
 
 namespace Cli {
 
 struct Stage {
-  enum Engine : uint8_t { kGoogleTest, kLibFuzzer };
+  enum Engine : uint8_t { kGoogleTest, kLibFuzzer, kCompiled };
 
   const char* title;
   const char* program;  // Its name in the workspace, less the build.
@@ -30,7 +32,14 @@ struct Stage {
   std::span<const char* const> builds = kBuilds;
 
   [[nodiscard]] std::string ProgramFor(const std::string& build) const;
+  // The workspace's names for all that it needs in that build.
+  [[nodiscard]] std::vector<std::string> Needs(const std::string& build) const;
 };
+
+// One process covers both builds, since it compiles each file itself.
+inline constexpr const char* kEitherBuild[] = {"checked or unchecked"};
+inline constexpr Stage kCompiledStage = {
+    "compiled programs", Compiled::kRunner, Stage::kCompiled, 0.4, nullptr, nullptr, kEitherBuild};
 
 std::span<const Stage> CheckStages();
 
@@ -51,14 +60,15 @@ struct Job {
   [[nodiscard]] Process Prepare(const Workspace& workspace, std::chrono::milliseconds time,
                                 uint32_t seed) const;
 
-  // An artifact is a finding, whatever the exit code.
-  [[nodiscard]] bool Held(int exit_code) const { return exit_code == 0 && Artifacts().empty(); }
+  // An artifact is a finding, whatever the exit code. Throws if compiled programs could not be
+  // tried, as when there is no compiler.
+  [[nodiscard]] bool Held(int exit_code) const;
   [[nodiscard]] std::string Log() const;
   // With the counts "tests" or "inputs", from its engine.
   [[nodiscard]] Models::Tally Covered() const;
   // Throws if it ran nothing, since it would then hold whatever the code does.
   void RequireWork() const;
-  // Traces first, then inputs as bytes.
+  // Traces first, then inputs as bytes. Or the C++ files of compiled programs.
   [[nodiscard]] std::vector<std::filesystem::path> Artifacts() const;
 };
 

@@ -64,6 +64,7 @@ check_testbed() {
   printf 'version 1\nnew r1 Leaf\nchain r0 Link 3000000\n' >slow.trace
   expect 1 "$replay" "$@" minimize slow.trace --build unchecked --timeout 20ms --time 1s
   expect 0 'No fault found' "$@" check --time 2s
+  expect 0 'No fault found' "$@" compiled --time 1s --jobs 1
   expect 0 'Campaign' "$@" fuzz --time 4s --jobs 1 --dir 'a campaign'
   expect 2 "validate needs the project's sources" "$@" validate
   expect 2 '"errors"' "$@" explore --json

@@ -1,6 +1,6 @@
 load("//tools:defs.bzl", "memory_library")
 load("//tools:variant.bzl", "variant_binary")
-load(":dist.bzl", "packaged_libraries", "packaged_testbed")
+load(":dist.bzl", "packaged_testbed")
 
 # All is manual, so that //... does not compile everything again for other flavours.
 package(default_visibility = ["//:__pkg__"])
@@ -20,19 +20,6 @@ filegroup(
     ],
 )
 
-[
-    packaged_libraries(
-        name = name,
-        library = "//src/typecheck",
-        mode = mode,
-        tags = ["manual"],
-    )
-    for name, mode in {
-        "memory": "opt",
-        "memory-checked": "fastbuild",
-    }.items()
-]
-
 # With this project's compiler and flags, whatever those of a project that depends on it.
 [
     variant_binary(
@@ -44,6 +31,7 @@ filegroup(
     )
     for name in [
         "campaign_worker",
+        "compiled_runner",
         "testbed",
     ]
 ]
@@ -53,6 +41,7 @@ packaged_testbed(
     testonly = True,
     folders = {
         ":programs/campaign_worker": "libexec/memory",
+        ":programs/compiled_runner": "libexec/memory",
         ":programs/testbed": "libexec/memory",
         "//fuzz:collector_fuzz_corpus": "share/memory/fuzz/corpus",
         "//fuzz:regression_traces": "share/memory/fuzz/regressions",

@@ -24,6 +24,7 @@ memory_library(
         "//tools/cli:replay_job",
         "//tools/cli:stage",
         "//tools/cli:stopwatch",
+        "//tools/compiled:execute",
         "//tools/copy",
         "//tools/system:fmt",
         "//tools/system:json",
@@ -37,6 +38,7 @@ memory_test(
     data = ["MockBazel.sh"],
     deps = [
         "//tools/cli:fixture",
+        "//tools/compiled:finding",
         "//tools/copy",
     ],
 )

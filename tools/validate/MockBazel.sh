@@ -15,6 +15,10 @@ case ${0##*/} in
   replay_*) [ -z "$failure" ] || { trace "$failure"; exit 1; } ;;
   memory) echo "{\"cpu_s\": 1, \"peak_mb\": ${megabytes:-10}, \"pause_max_ms\": 1, \"resident_mb\": 1}" ;;
   barriers) echo "{\"benchmarks\": [{\"cpu_time\": 1}, {\"cpu_time\": 2}, {\"cpu_time\": 3}]}" ;;
+  compiled_runner)
+    echo count 4 compiled programs >"$TESTBED_TALLY"
+    [ -z "${compiled:-}" ] || { cp "$compiled" "$TEST_UNDECLARED_OUTPUTS_DIR"; exit 1; }
+    ;;
   collector_fuzz | regressions_test) ;;
   *)
     [ -z "${runs:-}" ] || echo "${0##*/} $TEST_RANDOM_SEED" >>"$runs"

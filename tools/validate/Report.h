@@ -12,6 +12,7 @@
 
 #include "models/runner/Finding.h"
 #include "models/runner/Tally.h"
+#include "tools/compiled/Finding.h"
 
 namespace Validate {
 
@@ -27,6 +28,7 @@ struct Fault {
   std::string log = {};
   std::optional<Models::Finding> finding = {};  // If a program shows it.
   std::optional<AllocatorInput> input = {};     // Likewise.
+  std::optional<Compiled::Finding> compiled = {};  // Likewise.
   std::string command = {};                     // What reproduces it.
   std::string file = {};                        // Where the trace, input or log is saved.
 };

@@ -11,6 +11,7 @@
 #include "models/runner/Files.h"
 #include "models/runner/Input.h"
 #include "tools/cli/ReplayJob.h"
+#include "tools/compiled/Execute.h"
 
 namespace Validate {
 namespace {
@@ -54,7 +55,7 @@ std::vector<std::string> LabelsOf(const SearchStage& stage) {
   const Cli::Stage& engine = EngineOf(stage);
   std::vector<std::string> labels;
   for (const std::string& build : stage.builds) {
-    labels.push_back("//tools/cli:" + engine.ProgramFor(build));
+    for (const std::string& name : engine.Needs(build)) labels.push_back("//tools/cli:" + name);
     if (engine.engine == Cli::Stage::kGoogleTest) {
       labels.push_back("//tools/cli:" + Cli::ReplayerOf(build));
     }
@@ -156,8 +157,36 @@ std::optional<std::string> Search::BlameInput(Fault fault, const Cli::Job& job) 
   return older ? report_.Doubt(fault, kOlder) : report_.Blame(fault);
 }
 
+// The search has already reduced it, and seen it fail more than once.
+std::string Search::BlameCompiled(const std::string& stage, const Compiled::Finding& finding) {
+  const Fault fault = {.stage = stage,
+                       .summary = finding.Describe(),
+                       .log = finding.failure.log + ToText(finding),
+                       .compiled = finding};
+  // Whatever interrupts the judging, the finding is then saved.
+  report_.fault = fault;
+  bool older = false;
+  try {
+    const std::string library = Compiled::kLibrary;
+    Compiled::Toolchain toolchain(
+        workshop_.Build(Side::kBefore, {"//tools/cli:" + library}).PathOf(library));
+    workshop_.Show("replaying a finding");
+    older = Compiled::Replay(toolchain, finding).has_value();
+  } catch (const Copy::BazelError&) {
+    throw;
+  } catch (const std::runtime_error& error) {
+    report_.warnings.push_back(
+        fmt::format("The finding could not be tried on the unchanged code: {}", error.what()));
+  }
+  report_.fault.reset();
+  return older ? report_.Doubt(fault, kOlder) : report_.Blame(fault);
+}
+
 std::string Search::Blame(const SearchStage& stage, const Task& task, const Waivers& ran_with) {
   const Cli::Job& job = task.job;
+  if (job.stage->engine == Cli::Stage::kCompiled) {
+    return BlameCompiled(stage.title, Compiled::ReadFinding(job.Artifacts().front()));
+  }
   Fault fault{stage.title, fmt::format("it failed in the {} build", job.build), job.Log()};
   if (job.stage->replayer != nullptr && !job.Artifacts().empty()) {
     if (const std::optional<std::string> outcome = BlameInput(fault, job)) return *outcome;

@@ -61,6 +61,7 @@ class Search {
   bool FailsAgain(Side side, const SearchStage& stage, Task task);
   bool InputFails(Side side, const Cli::Job& job);
   std::optional<std::string> BlameInput(Fault fault, const Cli::Job& job);
+  std::string BlameCompiled(const std::string& stage, const Compiled::Finding& finding);
   std::string Blame(const SearchStage& stage, const Task& task, const Waivers& ran_with);
   std::string Settle(const std::string& stage, const Models::Program& program,
                      const std::string& build);

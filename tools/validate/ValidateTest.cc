@@ -6,6 +6,7 @@
 #include <csignal>
 
 #include "tools/cli/Fixture.h"
+#include "tools/compiled/Finding.h"
 #include "tools/copy/Git.h"
 #include "tools/copy/Patch.h"
 
@@ -94,6 +95,15 @@ TEST_F(Validate, ASafePatchGetsItsCoverageAndFiguresAndLeavesTheCheckoutAlone) {
   EXPECT_THAT(result.output, ContainsRegex("longest frame[^\n]*within noise"));
   EXPECT_THAT(result.output, Not(HasSubstr("Warning")));
   EXPECT_TRUE(Copy::ReadFolder(checkout_) == before);
+}
+
+TEST_F(Validate, ACompiledProgramThatFailsIsUnsafeAndIsSaved) {
+  const Compiled::Finding finding = {{}, {{"P1"}, "output", "1 for 2"}, "damage", "the source\n"};
+  const Path patch = PatchAdding("compiled=" + Write("found.cpp", ToText(finding)).native());
+  const Result result = Run({patch, "--only", "compiled", "--dir", folder_ / "kept"});
+  EXPECT_EQ(result.exit_code, 1) << result.errors;
+  EXPECT_THAT(result.output, HasSubstr("unsafe. Found by compiled programs: output: 1 for 2"));
+  EXPECT_THAT(result.output, HasSubstr("replay " + (folder_ / "kept/damage-").native()));
 }
 
 TEST_F(Validate, AFaultEndsTheRunAndItsSavedTraceReproducesIt) {

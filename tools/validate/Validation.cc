@@ -38,6 +38,7 @@ std::vector<SearchStage> SearchStages(const Change& change) {
       {"properties, unchecked", "properties", {"unchecked"}, 0.15},
       {"regressions", "regressions", both},
       {"fuzzing", "fuzzer", both, 0.7},
+      {Cli::kCompiledStage.title, Compiled::kRunner, {Cli::kCompiledStage.builds.front()}, 1.5},
       {"exhaustive search", Cli::kExploreStage.program, {"unchecked"}},
   };
   if (MayAffectAllocators(change)) {
@@ -88,6 +89,7 @@ void Save(const Change& change, const Options& options, Fault& fault) {
     fault.file = folder / fmt::format("allocator-{}.input", Stamp(fault.input->bytes));
     Models::WriteFile(fault.file, fault.input->bytes);
   }
+  if (fault.compiled) fault.file = SaveFinding(*fault.compiled, folder);
   Models::WriteFile(fs::path(fault.file).replace_extension(".log"), fault.log);
 }
 

@@ -18,8 +18,8 @@
 namespace Validate {
 
 // Each stands for the stages whose titles begin with it.
-inline constexpr std::array<const char*, 8> kStageNames = {"allocator", "properties", "regressions",
-                                                           "fuzzing",   "exhaustive", "unit",
+inline constexpr std::array<const char*, 9> kStageNames = {"allocator", "properties", "regressions",
+                                                           "fuzzing",   "compiled", "exhaustive", "unit",
                                                            "changed",   "benchmarks"};
 
 struct Options {

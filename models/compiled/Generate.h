@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "models/compiled/Tree.h"
+
+namespace Compiled {
+
+// A file of programs that keep the library's contract. With more programs, the same seed gives the
+// same classes and the same first programs.
+Node Generate(uint64_t seed, size_t programs);
+
+}  // namespace Compiled

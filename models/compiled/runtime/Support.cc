@@ -1,0 +1,3 @@
+// Lets the linter see the headers. It is no part of a generated program.
+
+#include "models/compiled/runtime/Support.h"

@@ -10,6 +10,7 @@ namespace Compiled {
 namespace {
 
 constexpr size_t kMostTurns = 2500;
+constexpr size_t kMostRoots = 60;
 
 bool IsRoots(const Place& place) {
   return place.type->IsRange() && place.type->element->kind == Kind::kRoot;
@@ -58,10 +59,17 @@ bool Writer::FollowFrom(const Scope& scope, const Place& place, Block& block) {
   return true;
 }
 
-// Usually fills the container first, since most start empty.
+// May fill the container first, since many start empty.
 std::optional<Place> Writer::ChooseRange(const Scope& scope, Block& block, const Test& test) {
-  auto range = ChoosePlace(scope, [&](const Place& place) { return !IsRoots(place) && test(place); });
-  if (range && random_.Percent(75)) Fill(scope, *range, block);
+  // It often wants pointers that are stored outside their owner.
+  std::optional<Place> range;
+  for (const bool choosy : {random_.Percent(60), false}) {
+    if (range) break;
+    range = ChoosePlace(scope, [&](const Place& place) {
+      return !IsRoots(place) && test(place) && !(choosy && place.type->IsSafeAsLocal());
+    });
+  }
+  if (range && random_.Percent(range->type->IsIndexed() ? 25 : 70)) Fill(scope, *range, block);
   return range;
 }
 
@@ -75,11 +83,23 @@ Writer::Block Writer::UseElement(Scope inner, const Place& range, const std::str
     FollowFrom(inner, place, block);
     return block;
   }
-  if (random_.Percent(35)) SafePoint(inner, block);
+  // A tight block names nothing but the element, so it gives the collector no other sight of the
+  // owner, and the optimiser no reason to keep its address.
+  if (!place.read_only && random_.Percent(60)) {
+    inner.places.clear();
+    inner.objects.clear();
+    inner.Add(place);
+    SafePoint(inner, block);
+    if (random_.Percent(40)) Read(inner, block);
+    StoreInto(inner, inner.places[random_.Below(inner.places.size())], block);
+    return block;
+  }
+  const bool stops_first = random_.Percent(50);
+  if (stops_first) SafePoint(inner, block);
   const bool used = random_.Percent(65) ? StoreInto(inner, place, block)
                                         : inner.depth < 5 && FollowFrom(inner, place, block);
-  if (random_.Percent(35)) SafePoint(inner, block);
-  return used && random_.Percent(50) ? block : Body(inner, block);
+  if (random_.Percent(stops_first ? 20 : 80)) SafePoint(inner, block);
+  return used && random_.Percent(60) ? block : Body(inner, block);
 }
 
 bool Writer::VisitRoots(const Scope& scope, Block& block) {
@@ -99,7 +119,7 @@ bool Writer::VisitRoots(const Scope& scope, Block& block) {
                          Body(inner), name));
   } else if (all) {
     block.push_back(Nest(fmt::format("for (auto& {} : {}) {{", name, roots->text),
-                         UseElement(inner, *roots, name, {Guard(60, "break")}), name));
+                         UseElement(inner, *roots, name, {Guard(kMostRoots, "break")}), name));
   } else {
     const size_t site = random_.Site();
     block.push_back(Nest(fmt::format("if (auto* {} = Any({}, {})) {{", name, roots->text, site),
@@ -108,8 +128,39 @@ bool Writer::VisitRoots(const Scope& scope, Block& block) {
   return true;
 }
 
+// A game's update loop. It keeps no address, so during the call only the method holds its object.
+bool Writer::CallEachRoot(const Scope& scope, Block& block) {
+  const auto roots = ChoosePlace(scope, IsRoots);
+  if (!roots) return false;
+  const std::string name = random_.Name('e');
+  Scope inner = scope.Borrowing(roots->type).Borrowing(roots->type->element);
+  inner.repeated = true;
+  inner.objects = {{name + "->", name + ".Get()", roots->type->element->record}};
+  Block body = {Guard(kMostRoots, "break"), {Role::kFixed, fmt::format("if (!{}) continue;", name)}};
+  CallNew(inner, body);
+  block.push_back(Nest(fmt::format("for (auto& {} : {}) {{", name, roots->text), body, name));
+  return true;
+}
+
+// Nothing but a local holds this object, and the optimiser may drop the local.
+bool Writer::UseNewObject(const Scope& scope, Block& block) {
+  const Record* const record = random_.OneOf(schema_.Classes());
+  const std::string name = random_.Name('p');
+  Scope inner = scope.Inner();
+  inner.Add(Object{name + "->", name + ".Get()", record});
+  Block body;
+  if (random_.Percent(50)) {
+    CallNew(inner, body);
+  } else {
+    body = Body(inner);
+  }
+  block.push_back(Nest(fmt::format("if (ObjectPtr<{}> {} = {}) {{", record->name, name, NewObject(record)), body, name));
+  return true;
+}
+
 bool Writer::Loop(const Scope& scope, Block& block) {
-  const auto range = ChooseRange(scope, block, [](const Place& place) { return place.type->IsRange(); });
+  const auto range =
+      ChooseRange(scope, block, [](const Place& place) { return place.type->IsRange(); });
   if (!range) return false;
   struct Form {
     const char* open;
@@ -142,7 +193,7 @@ bool Writer::Loop(const Scope& scope, Block& block) {
 
 // The counter does not start at zero, so an optimiser may keep only an address outside the object.
 bool Writer::OffsetLoop(const Scope& scope, Block& block) {
-  const bool inline_only = random_.Percent(60);
+  const bool inline_only = random_.Percent(80);
   const auto range = ChooseRange(scope, block, [&](const Place& place) {
     return inline_only ? place.type->kind == Kind::kInlineArray : place.type->IsIndexed();
   });
@@ -184,19 +235,21 @@ bool Writer::Borrow(const Scope& scope, Block& block) {
   const std::string open = fmt::format(fmt::runtime(form), name, place->text, random_.Site());
   Block body;
   if (random_.Percent(50)) Frames(inner, body);
-  block.push_back(Nest(open, UseElement(inner, *place, "(*" + name + ")", body), name,
-                       Only(Feature::kBorrow)));
+  block.push_back(
+      Nest(open, UseElement(inner, *place, "(*" + name + ")", body), name, Only(Feature::kBorrow)));
   return true;
 }
 
 bool Writer::Local(const Scope& scope, Block& block) {
   const Type* type = schema_.TypeOf({Kind::kPointer, nullptr, random_.OneOf(schema_.Classes())});
-  const auto like = ChoosePlace(scope, [](const Place& place) { return place.type->IsAssignable(); });
+  const auto like =
+      ChoosePlace(scope, [](const Place& place) { return place.type->IsAssignable(); });
   if (like && random_.Percent(60)) type = like->type;
   Scope inner = scope.Inner();
   inner.forbidden.safe_point |= !type->IsSafeAsLocal();
   const Place local = {random_.Name('v'), type};
-  const std::string open = fmt::format("{{ {} {} = {};", type->Spelling(), local.text, Value(scope, type));
+  const std::string open =
+      fmt::format("{{ {} {} = {};", type->Spelling(), local.text, Value(scope, type));
   inner.Add(local);
   Block body;
   if (random_.Percent(50)) Frames(inner, body);

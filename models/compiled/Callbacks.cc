@@ -30,7 +30,11 @@ Node Writer::Deferred(const std::string& open, const std::string& close, Feature
   capture(scope);
   Block block;
   if (feature == Feature::kFunction) block.push_back(Guard(kMostCalls, "return self"));
-  if (scope.objects.empty()) StoreInto(scope, scope.places.back(), block);
+  if (scope.objects.empty()) {
+    StoreInto(scope, scope.places.back(), block);
+  } else {
+    block.push_back(Line(fmt::format("Print(Id({}));", scope.objects.back().address)));
+  }
   if (random_.Percent(50)) Store(scope, block);
   return {Role::kDeferred, open, Body(scope, block), close, "", Only(feature)};
 }
@@ -47,9 +51,9 @@ bool Writer::KeepPointer(const Scope& scope, Block& block) {
   const auto object = ChooseObject(scope);
   if (!object) return false;
   const std::string name = random_.Name('r');
-  block.push_back(Deferred(fmt::format("Later([{} = {}] {{", name, Kept(*object)), "});",
-                           Feature::kKeptPointer,
-                           [&](Scope& later) { later.Add(Object{name + "->", name, object->record}); }));
+  block.push_back(
+      Deferred(fmt::format("Later([{} = {}] {{", name, Kept(*object)), "});", Feature::kKeptPointer,
+               [&](Scope& later) { later.Add(Object{name + "->", name, object->record}); }));
   block.back().declares = name;
   return true;
 }
@@ -62,7 +66,8 @@ bool Writer::KeepPart(const Scope& scope, Block& block) {
   Place kept = {"(*" + name + ")", part->type};
   if (part->type->KeepsElementsInPlace() && random_.Percent(70)) {
     address = fmt::format(fmt::runtime(random_.OneOf({"Data({})", "&{}[0]"})), part->text);
-    kept = {fmt::format("{}[{}]", name, random_.Below(part->type->fixed_size)), part->type->element};
+    kept = {fmt::format("{}[{}]", name, random_.Below(part->type->fixed_size)),
+            part->type->element};
   }
   block.push_back(Deferred(fmt::format("Keep({}), Later([{} = {}] {{", part->owner, name, address),
                            "});", Feature::kKeptPointer, [&](Scope& later) { later.Add(kept); }));
@@ -85,13 +90,13 @@ bool Writer::StartCoroutine(const Scope& scope, Block& block) {
   const auto object = ChooseObject(scope);
   if (!object) return false;
   const std::string name = random_.Name('r');
-  block.push_back(Deferred(
-      fmt::format("Start([]({}* {}) -> Task {{ for (;;) {{ co_await NextFire();",
-                  object->record->name, name),
-      fmt::format("}} }}({}));", Kept(*object)), Feature::kKeptPointer, [&](Scope& later) {
-        later.in_coroutine = true;
-        later.Add(Object{name + "->", name, object->record});
-      }));
+  block.push_back(
+      Deferred(fmt::format("Start([]({}* {}) -> Task {{ for (;;) {{ co_await NextFire();",
+                           object->record->name, name),
+               fmt::format("}} }}({}));", Kept(*object)), Feature::kKeptPointer, [&](Scope& later) {
+                 later.in_coroutine = true;
+                 later.Add(Object{name + "->", name, object->record});
+               }));
   block.back().declares = name;
   return true;
 }
@@ -103,9 +108,11 @@ bool Writer::BindFunction(const Scope& scope, Block& block) {
   const std::string name = random_.Name('p');
   const std::string bound = Pointer(scope, schema_.TypeOf({Kind::kPointer, nullptr, record}));
   block.push_back(Deferred(
-      fmt::format("{0} = Bind([](ObjectPtr<{1}> self, long work) {{ if (auto {2} = self; {2} && work) {{",
-                  place->text, record->name, name),
-      fmt::format("}} return self; }}, ObjectPtr<{}>({}));", record->name, bound), Feature::kFunction,
+      fmt::format(
+          "{0} = Bind([](ObjectPtr<{1}> self, long work) {{ if (auto {2} = self; {2} && work) {{",
+          place->text, record->name, name),
+      fmt::format("}} return self; }}, ObjectPtr<{}>({}));", record->name, bound),
+      Feature::kFunction,
       [&](Scope& later) { later.Add(Object{name + "->", name + ".Get()", record}); }));
   block.back().declares = name;
   return true;

@@ -8,20 +8,26 @@ namespace Compiled {
 namespace {
 
 constexpr size_t kMostRecursiveCalls = 60;
+constexpr size_t kOverTheNursery = 4'300'000;
 
 // On both sides of a pool, which is 64 KiB, and of what makes a young cycle due, which is 4 MiB.
 size_t GarbageBytes(Random& random) {
-  return random.OneOf<size_t>({60'000, 70'000, 1'500'000, 4'100'000, 4'300'000, 4'300'000});
+  return random.OneOf<size_t>({60'000, 70'000, 1'500'000, 4'100'000, kOverTheNursery});
 }
 
 }  // namespace
 
 bool Writer::SafePoint(const Scope& scope, Block& block) {
   if (!scope.Try({.safe_point = true})) return false;
-  if (random_.Percent(70)) block.push_back(Line(fmt::format("Garbage({});", GarbageBytes(random_))));
-  const char* const call = random_.OneOf(
-      {"Step(Micros(1000))", "Step(Micros(1000))", "Step(Micros(20))", "Step(Micros(0))", "Step()",
-       "Step()", "Collect()", "Collect({.move_all = true})", "Safepoint()", "Block()"});
+  // Most are a busy frame, since only that starts a young cycle.
+  const bool busy = random_.Percent(55);
+  if (busy || random_.Percent(60)) {
+    block.push_back(Line(fmt::format("Garbage({});", busy ? kOverTheNursery : GarbageBytes(random_))));
+  }
+  const char* const call =
+      busy ? random_.OneOf({"Step()", "Step(Micros(1000))"})
+           : random_.OneOf({"Step()", "Step(Micros(20))", "Step(Micros(0))", "Collect()",
+                            "Collect({.move_all = true})", "Safepoint()", "Block()"});
   block.push_back(Line(fmt::format("if (MayCollect()) {};", call)));
   return true;
 }
@@ -48,8 +54,9 @@ bool Writer::Repeat(const Scope& scope, Block& block) {
 }
 
 // Written for its first caller, so it does nothing that is forbidden there.
-Method& Writer::NewMethod(const Scope& caller, const Record* owner) {
-  Method& method = methods_.emplace_back(random_.Name('m'), owner, nullptr, false, caller.forbidden);
+Method& Writer::NewMethod(const Scope& caller, const Record* owner, bool brief) {
+  Method& method =
+      methods_.emplace_back(random_.Name('m'), owner, nullptr, false, caller.forbidden);
   Scope scope = Outermost(method.effects);
   scope.forbidden = caller.forbidden;
   scope.method = &method;
@@ -58,20 +65,26 @@ Method& Writer::NewMethod(const Scope& caller, const Record* owner) {
   scope.numbers = {"number"};
   std::string parameters = "long number";
   const auto argument = ChoosePlace(caller, [](const Place& place) { return !place.read_only; });
-  if (argument && !caller.in_coroutine && random_.Percent(35)) {
+  if (argument && !brief && !caller.in_coroutine && random_.Percent(35)) {
     method.parameter = argument->type;
     method.by_reference = argument->type->kind != Kind::kPointer || random_.Percent(30);
-    parameters += fmt::format(", {}{} other", argument->type->Spelling(), method.by_reference ? "&" : "");
+    parameters +=
+        fmt::format(", {}{} other", argument->type->Spelling(), method.by_reference ? "&" : "");
     scope.Add(Place{"other", argument->type});
   }
   scope.Add(Object{"this->", "this", owner});
 
-  Block body = Body(scope.Inner());
+  // In a method's last statement, the optimiser has no later use for `this`.
+  const bool ends_with_focus = brief || random_.Percent(50);
+  Block body = ends_with_focus && random_.Percent(brief ? 70 : 40) ? Block() : Body(scope.Inner());
+  if (ends_with_focus) AddStatement(scope.Inner(), body, true);
   // Not a guard that a reduction may remove, since the stack would overflow.
-  if (method.recursive) body.insert(body.begin(), {Role::kFixed, Guard(kMostRecursiveCalls, "return").open});
-  const char* prefix = random_.Percent(65) ? "[[gnu::noinline]] " : "";
+  if (method.recursive)
+    body.insert(body.begin(), {Role::kFixed, Guard(kMostRecursiveCalls, "return").open});
+  const char* prefix = random_.Percent(75) ? "[[gnu::noinline]] " : "";
   if (owner->polymorphic && random_.Percent(40)) prefix = "virtual ";
-  schema_.DeclareMethod(*owner, {Role::kEcho, fmt::format("{}void {}({});", prefix, method.name, parameters)});
+  schema_.DeclareMethod(
+      *owner, {Role::kEcho, fmt::format("{}void {}({});", prefix, method.name, parameters)});
   definitions_.push_back({Role::kDeclaration,
                           fmt::format("void {}::{}({}) {{", owner->name, method.name, parameters),
                           body, "}", method.name});
@@ -79,12 +92,21 @@ Method& Writer::NewMethod(const Scope& caller, const Record* owner) {
   return method;
 }
 
+void Writer::CallNew(const Scope& scope, Block& block) {
+  const Object& object = scope.objects.back();
+  const Method& method = NewMethod(scope, object.record, true);
+  if (!scope.Try(method.effects)) return;
+  // A call among the arguments would leave the object's address in a register that is saved.
+  block.push_back(Line(fmt::format("{}{}({});", object.prefix, method.name, random_.Below(1000))));
+}
+
 bool Writer::Call(const Scope& scope, Block& block) {
   const auto object = ChooseObject(scope);
   if (!object) return false;
   Method* method = nullptr;
   if (!methods_.empty() && random_.Percent(35)) method = &methods_[random_.Below(methods_.size())];
-  if (method == nullptr || !object->record->IsA(method->owner)) method = &NewMethod(scope, object->record);
+  if (method == nullptr || !object->record->IsA(method->owner))
+    method = &NewMethod(scope, object->record, false);
   // The effects of a method that is still being written are known only to be allowed at its start.
   const bool recursion = !method->finished;
   if (recursion && (method != scope.method || scope.forbidden != method->forbidden)) return false;
@@ -92,7 +114,9 @@ bool Writer::Call(const Scope& scope, Block& block) {
   std::string arguments = Number(scope);
   if (method->parameter != nullptr) {
     std::vector<Place> fitting = scope.places;
-    std::erase_if(fitting, [&](const Place& place) { return place.type != method->parameter || place.read_only; });
+    std::erase_if(fitting, [&](const Place& place) {
+      return place.type != method->parameter || place.read_only;
+    });
     if (fitting.empty() || scope.in_coroutine) return false;
     arguments += ", " + random_.OneOf(fitting).text;
   }

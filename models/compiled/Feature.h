@@ -1,7 +1,7 @@
 #pragma once
 
 // The things that a program may or may not do. Each program uses a random subset, so that one
-// common failure cannot hide the others. Those that remain in a reduced program name its group.
+// common failure cannot hide the others.
 
 #include <array>
 #include <bitset>
@@ -11,27 +11,30 @@
 
 namespace Compiled {
 
+// From the most telling to the least: a reduced program is grouped by the first that it still has.
 enum class Feature : uint8_t {
+  kDestructor,
   kKeptThis,
   kKeptPointer,
   kKeptRoot,
-  kMemberLoop,
-  kBorrow,
-  kOffsetLoop,
-  kAlgorithm,
-  kPointerStore,
-  kTransfer,
-  kLocal,
   kFunction,
   kWeak,
-  kException,
+  kBorrow,
+  kMemberLoop,
+  kOffsetLoop,
+  kAlgorithm,
   kThread,
-  kDestructor,
+  kException,
+  kLocal,
+  // These two say what is done, where the others say how its place is reached.
+  kTransfer,
+  kPointerStore,
 };
 
 inline constexpr auto kFeatureNames = std::to_array<std::string_view>(
-    {"kept-this", "kept-pointer", "kept-root", "member-loop", "borrow", "offset-loop", "algorithm",
-     "pointer-store", "transfer", "local", "function", "weak", "exception", "thread", "destructor"});
+    {"destructor", "kept-this", "kept-pointer", "kept-root", "function", "weak", "borrow",
+     "member-loop", "offset-loop", "algorithm", "thread", "exception", "local", "transfer",
+     "pointer-store"});
 
 using Features = std::bitset<kFeatureNames.size()>;
 

@@ -6,12 +6,12 @@
 
 namespace Compiled {
 
-Node Generate(uint64_t seed, size_t programs) {
+Node Generate(uint64_t seed, size_t programs, const Features& avoided) {
   Random random(seed);
   Schema schema(random);
   std::vector<Node> functions;
   for (size_t i = 0; i < programs; ++i) {
-    const std::vector<Node> written = Writer(schema, random).Write();
+    const std::vector<Node> written = Writer(schema, random, avoided).Write();
     functions.insert(functions.end(), written.begin(), written.end());
   }
   Node file = {.role = Role::kFixed, .children = schema.Declarations()};

@@ -1,11 +1,10 @@
-#include "models/compiled/Generate.h"
-
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <set>
 #include <string>
 
+#include "models/compiled/Generate.h"
 #include "models/compiled/Scope.h"
 
 namespace Compiled {
@@ -22,7 +21,8 @@ TEST(Generate, MoreProgramsLeaveTheFirstAsTheyWere) {
   const Node few = Generate(7, 2);
   const std::vector<std::string> names = ProgramsIn(few);
   ASSERT_EQ(names.size(), 2U);
-  EXPECT_EQ(ToSource(WithOnlyPrograms(Generate(7, 5), {names.begin(), names.end()})), ToSource(few));
+  EXPECT_EQ(ToSource(WithOnlyPrograms(Generate(7, 5), {names.begin(), names.end()})),
+            ToSource(few));
 }
 
 TEST(Generate, AFewFilesUseEveryFeatureAndEverySafePoint) {
@@ -34,10 +34,17 @@ TEST(Generate, AFewFilesUseEveryFeatureAndEverySafePoint) {
     sources += ToSource(file);
   }
   EXPECT_TRUE(features.all()) << features;
-  for (const char* const text : {"Step()", "Step(Micros(", "Collect()", "Safepoint()", "Block()",
-                                 "co_await", "MEMORY_MOVABLE", "MEMORY_REFLECT_DERIVED", "private:"}) {
+  for (const char* const text :
+       {"Step()", "Step(Micros(", "Collect()", "Safepoint()", "Block()", "co_await",
+        "MEMORY_MOVABLE", "MEMORY_REFLECT_DERIVED", "private:"}) {
     EXPECT_NE(sources.find(text), std::string::npos) << text;
   }
+}
+
+TEST(Generate, AnAvoidedFeatureIsLeftOut) {
+  const Features avoided = Only(Feature::kKeptThis) | Only(Feature::kMemberLoop);
+  EXPECT_EQ(FeaturesOf(Generate(1, 20)) & avoided, avoided);
+  EXPECT_EQ(FeaturesOf(Generate(1, 20, avoided)) & avoided, Features());
 }
 
 TEST(Generate, EachNameIsDeclaredOnce) {

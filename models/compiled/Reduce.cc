@@ -33,16 +33,16 @@ bool Thin(Node& file, size_t parent, const Fails& fails) {
   bool thinned = false;
   std::vector<size_t> ids = children(true);
   for (size_t run = ids.size(); run > 0; run /= 2) {
-    for (size_t first = 0; first < ids.size();) {
-      const size_t end = std::min(first + run, ids.size());
+    // From the end, so that of two statements that both fail, the earlier stays.
+    for (size_t end = ids.size(); end > 0;) {
+      const size_t first = end - std::min(run, end);
       Node candidate = Without(file, {ids.begin() + first, ids.begin() + end});
       if (fails(candidate)) {
         file = std::move(candidate);
-        ids = children(true);
+        ids.erase(ids.begin() + first, ids.begin() + end);
         thinned = true;
-      } else {
-        first = end;
       }
+      end = first;
     }
   }
   // The last come first: a program follows its methods, and thinning it leaves some of them unused.

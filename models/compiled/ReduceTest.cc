@@ -1,5 +1,3 @@
-#include "models/compiled/Reduce.h"
-
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -7,6 +5,7 @@
 #include <utility>
 
 #include "models/compiled/Generate.h"
+#include "models/compiled/Reduce.h"
 
 namespace Compiled {
 namespace {
@@ -26,7 +25,8 @@ Node FileOf(std::vector<Node> statements) {
                         {Role::kFixed, "MEMORY_REFLECT(C1@);"}},
                        "};",
                        "C1"};
-  Node file = {.children = {record, {Role::kProgram, "PROGRAM(P4) {", std::move(statements), "}", "P4"}}};
+  Node file = {
+      .children = {record, {Role::kProgram, "PROGRAM(P4) {", std::move(statements), "}", "P4"}}};
   AssignIds(file);
   return file;
 }
@@ -45,7 +45,8 @@ TEST(Reduce, LeavesOnlyWhatTheFailureNeeds) {
 }
 
 TEST(Reduce, KeepsTheNamesThatAStatementUses) {
-  const Node file = FileOf({{Role::kStatement, "if (C1* p5 = Find()) {", {{.open = "p5->f3 = 1;"}}, "}", "p5"}});
+  const Node file =
+      FileOf({{Role::kStatement, "if (C1* p5 = Find()) {", {{.open = "p5->f3 = 1;"}}, "}", "p5"}});
   const std::string source = ToSource(Simplify(file, Mentions("= 1;")));
   EXPECT_THAT(source, HasSubstr("if (C1* p5"));
   EXPECT_THAT(source, HasSubstr("MEMORY_REFLECT(C1, f3);"));

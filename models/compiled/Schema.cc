@@ -17,17 +17,17 @@ Node FieldNode(const std::string& type, const std::string& name, const std::stri
 }
 
 Node RecordNode(const Record& record, const std::string& bases) {
-  return {Role::kDeclaration, fmt::format("struct {}{} {{", record.name, bases), {}, "};",
-          record.name};
+  return {
+      Role::kDeclaration, fmt::format("struct {}{} {{", record.name, bases), {}, "};", record.name};
 }
 
 }  // namespace
 
-Schema::Schema(Random& random) : random_(random), destructors_read_(random.Percent(20)) {
+Schema::Schema(Random& random) : random_(random), destructors_read_(random.Percent(40)) {
   // Every class is named first, so that any may point to any.
   for (size_t count = random_.Between(2, 4); count > 0; --count) {
     Record& record = records_.emplace_back(random_.Name('C'));
-    record.movable = !classes_.empty() && random_.Percent(45);
+    record.movable = !classes_.empty() && random_.Percent(55);
     if (!classes_.empty() && random_.Percent(25)) {
       Record& base = records_[random_.Below(classes_.size())];
       record.base = &base;
@@ -80,10 +80,12 @@ const Type* Schema::NewFieldType() {
 Node Schema::AddField(Record& record, const Type* type, bool is_private) {
   const Field& field = record.fields.emplace_back(random_.Name('f'), type, is_private);
   std::string value;
-  if (!type->IsAssignable()) {
+  const bool sequence = type->Is({Kind::kVector, Kind::kArray, Kind::kStdVector, Kind::kDeque, Kind::kList});
+  if (sequence && (type->fixed_size != 0 || random_.Percent(70))) {
+    const size_t size = type->fixed_size != 0 ? type->fixed_size : random_.Between(3, 7);
     value = type->kind == Kind::kArray
-                ? fmt::format("MakeArray<{}>({})", type->element->Spelling(), type->fixed_size)
-                : fmt::format("{}({})", type->Spelling(), type->fixed_size);
+                ? fmt::format("MakeArray<{}>({})", type->element->Spelling(), size)
+                : fmt::format("{}({})", type->Spelling(), size);
   }
   Node node = FieldNode(type->Spelling(), field.name, value);
   if (is_private) node.open = fmt::format("private: {} public:", node.open);
@@ -99,20 +101,21 @@ void Schema::AddStruct() {
   }
   node.children.push_back(Fixed("void Show() { ShowAll(0@); }"));
   node.children.push_back(Fixed(fmt::format("MEMORY_REFLECT({}@);", record.name)));
-  if (record.movable) node.children.push_back(Fixed(fmt::format("MEMORY_MOVABLE({});", record.name)));
+  if (record.movable)
+    node.children.push_back(Fixed(fmt::format("MEMORY_MOVABLE({});", record.name)));
   definitions_[&record] = node;
   structs_.push_back(&record);
 }
 
 // The order of destructors is not specified, so one checks only what no statement can change.
 void Schema::AddDestructor(const Record& record, Node& definition) {
-  Node destructor = {Role::kFixed,
-                     fmt::format("{}~{}() {{ Died(id);", record.polymorphic ? "virtual " : "",
-                                 record.name),
-                     {},
-                     "}"};
+  Node destructor = {
+      Role::kFixed,
+      fmt::format("{}~{}() {{ Died(id);", record.polymorphic ? "virtual " : "", record.name),
+      {},
+      "}"};
   const auto check = [&](const std::string& text) {
-    destructor.children.push_back({.open = text, .features = Only(Feature::kDestructor)});
+    destructor.children.push_back({.open = text});
   };
   if (destructors_read_ && random_.Percent(60)) {
     const std::string name = random_.Name('f');
@@ -147,13 +150,17 @@ void Schema::DefineClass(Record& record) {
   }
 
   std::vector<const Type*> types = {TypeOf({Kind::kPointer, nullptr, random_.OneOf(classes_)})};
-  for (size_t count = random_.Between(1, 3); count > 0; --count) types.push_back(NewFieldType());
+  if (random_.Percent(70)) {
+    const Kind kind = random_.OneOf({Kind::kStdVector, Kind::kStdVector, Kind::kStdVector, Kind::kVector, Kind::kList});
+    types.push_back(TypeOf({kind, types.front()}));
+  }
+  for (size_t count = random_.Between(1, 2); count > 0; --count) types.push_back(NewFieldType());
   if (random_.Percent(15)) types.push_back(TypeOf({Kind::kUnique, NewType(random_.Below(2))}));
   if (random_.Percent(50)) {
     const Kind kind = random_.OneOf({Kind::kVector, Kind::kArray, Kind::kStdVector});
     types.push_back(TypeOf({kind, NewLeaf(), nullptr, random_.Between(2, 12)}));
   }
-  if (random_.Percent(60)) {
+  if (random_.Percent(85)) {
     const Type* const element = random_.Percent(70) ? TypeOf({Kind::kLong}) : NewLeaf();
     types.push_back(TypeOf({Kind::kInlineArray, element, nullptr, random_.Between(6, 24)}));
   }
@@ -170,10 +177,11 @@ void Schema::DefineClass(Record& record) {
 
   node.children.push_back(Fixed(fmt::format("{}void Show() {{ {}ShowAll(id@); }}",
                                             record.polymorphic ? "virtual " : "", show_bases)));
-  node.children.push_back(Fixed(
-      bases.empty() ? fmt::format("MEMORY_REFLECT({}, id@);", record.name)
-                    : fmt::format("MEMORY_REFLECT_DERIVED({}, ({})@);", record.name, bases)));
-  if (record.movable) node.children.push_back(Fixed(fmt::format("MEMORY_MOVABLE({});", record.name)));
+  node.children.push_back(
+      Fixed(bases.empty() ? fmt::format("MEMORY_REFLECT({}, id@);", record.name)
+                          : fmt::format("MEMORY_REFLECT_DERIVED({}, ({})@);", record.name, bases)));
+  if (record.movable)
+    node.children.push_back(Fixed(fmt::format("MEMORY_MOVABLE({});", record.name)));
   definitions_[&record] = node;
 }
 
@@ -190,9 +198,10 @@ std::vector<Node> Schema::Declarations() const {
   for (const Record* const record : structs_) nodes.push_back(definitions_.at(record));
   for (const Record* const record : classes_) nodes.push_back(definitions_.at(record));
   for (const Field& global : globals_) {
-    nodes.push_back({.role = Role::kDeclaration,
-                     .open = fmt::format("{0} {1}; ROOT({1});", global.type->Spelling(), global.name),
-                     .declares = global.name});
+    nodes.push_back(
+        {.role = Role::kDeclaration,
+         .open = fmt::format("{0} {1}; ROOT({1});", global.type->Spelling(), global.name),
+         .declares = global.name});
   }
   return nodes;
 }

@@ -63,6 +63,7 @@ struct Scope {
   size_t depth = 0;
   bool repeated = false;  // It may run many times, so it makes nothing large.
   bool in_coroutine = false;
+  bool in_focus = false;  // It is inside a statement of the program's focus.
 
   // Also adds the parts of the place that need no test to reach, such as the fields of a struct.
   void Add(const Place& place);

@@ -41,9 +41,8 @@ bool Writer::Read(const Scope& scope, Block& block) {
     block.push_back(Line(fmt::format("Print(Id({}));", object->address)));
     return true;
   }
-  const auto place = ChoosePlace(scope, [](const Place& each) {
-    return !KeyOf(each.type, each.text).empty();
-  });
+  const auto place =
+      ChoosePlace(scope, [](const Place& each) { return !KeyOf(each.type, each.text).empty(); });
   if (place) block.push_back(Line(fmt::format("Print({});", KeyOf(place->type, place->text))));
   return place.has_value();
 }
@@ -96,14 +95,17 @@ bool Writer::Fill(const Scope& scope, const Place& place, Block& block) {
   inner.repeated = true;
   inner.numbers.push_back(index);
   const bool of_objects = type.element->Is({Kind::kPointer, Kind::kRoot});
-  const std::string value = of_objects ? NewObject(type.element->record) : Value(inner, type.element);
+  const std::string value =
+      of_objects ? NewObject(type.element->record) : Value(inner, type.element);
   const char* form = type.kind == Kind::kSet ? "{0}.insert({1});" : "{0}.push_back({1});";
   if (type.IsMap()) form = "{0}.insert_or_assign({2}, {1});";
-  Block body = {Line(fmt::format(fmt::runtime(form), place.text, value, index), Storing(type.element))};
+  Block body = {
+      Line(fmt::format(fmt::runtime(form), place.text, value, index), Storing(type.element))};
   // Garbage between the survivors leaves their pools sparse.
   if (random_.Percent(40)) body.push_back(Line("Garbage(30000);"));
   const size_t count = std::min<size_t>(Count(scope), of_objects ? 2050 : 8200);
-  block.push_back(Nest(fmt::format("for (long {0} = 0; {0} < {1}; ++{0}) {{", index, count), body, index));
+  block.push_back(
+      Nest(fmt::format("for (long {0} = 0; {0} < {1}; ++{0}) {{", index, count), body, index));
   return true;
 }
 
@@ -128,7 +130,8 @@ bool Writer::Transfer(const Scope& scope, Block& block) {
     return movable(one) && movable(other) && one.type == other.type && one.text != other.text;
   };
   const auto to = ChoosePlace(scope, [&](const Place& place) {
-    return std::ranges::any_of(scope.places, [&](const Place& other) { return partners(place, other); });
+    return std::ranges::any_of(scope.places,
+                               [&](const Place& other) { return partners(place, other); });
   });
   if (!to) return false;
   const auto from = ChoosePlace(scope, [&](const Place& place) { return partners(*to, place); });
@@ -176,7 +179,8 @@ bool Writer::Rearrange(const Scope& scope, Block& block) {
   };
   Block body;
   SafePoint(scope, body);
-  block.push_back(Nest(fill_in(form.open), body, "", Only(Feature::kAlgorithm), fill_in(form.close)));
+  block.push_back(
+      Nest(fill_in(form.open), body, "", Only(Feature::kAlgorithm), fill_in(form.close)));
   return true;
 }
 

@@ -145,7 +145,8 @@ Node WithoutUnused(Node file, bool fields_too) {
     ForEach(file, [&](const Node& node) {
       const bool removable =
           node.role == Role::kDeclaration || (fields_too && node.role == Role::kField);
-      if (removable && uses[node.declares] == CountUses(node)[node.declares]) unused.insert(node.id);
+      if (removable && uses[node.declares] == CountUses(node)[node.declares])
+        unused.insert(node.id);
     });
     if (unused.empty()) return file;
     file = Without(std::move(file), unused);

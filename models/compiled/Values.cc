@@ -8,13 +8,14 @@ namespace Compiled {
 
 std::string Writer::Number(const Scope& scope) {
   if (!scope.numbers.empty() && random_.Percent(70)) return scope.numbers.back();
+  if (random_.Percent(50)) return std::to_string(random_.Between(1, 1000)) + 'L';
   return fmt::format("Pick(1000, {})", random_.Site());
 }
 
 // The large counts put an array of 8-byte or 16-byte elements on either side of 16 KiB and 64 KiB.
 size_t Writer::Count(const Scope& scope) {
   if (scope.repeated || schema_.HasLargeClass() || !random_.Percent(10)) {
-    return random_.Between(1, scope.repeated ? 6 : 24);
+    return random_.Between(random_.Percent(15) ? 1 : 3, scope.repeated ? 8 : 24);
   }
   return random_.OneOf<size_t>({300, 1020, 1030, 2040, 2050, 4100, 8200});
 }
@@ -54,7 +55,8 @@ std::string Writer::Value(const Scope& scope, const Type* type) {
   const std::string spelling = type->Spelling();
   if (type->Is({Kind::kRaw, Kind::kWeak})) {
     const bool raw = type->kind == Kind::kRaw;
-    if (!Uses(raw ? Feature::kKeptPointer : Feature::kWeak)) return raw ? "nullptr" : spelling + "()";
+    if (!Uses(raw ? Feature::kKeptPointer : Feature::kWeak))
+      return raw ? "nullptr" : spelling + "()";
     const auto object = ChooseObject(scope, type->record);
     const std::string address = object ? object->address : NewObject(type->record) + ".Get()";
     // The target of a weak pointer is kept too, or the output would depend on when it dies.

@@ -9,7 +9,7 @@ namespace Compiled {
 namespace {
 
 constexpr size_t kDeepest = 6;
-constexpr size_t kStatementsOfAPart = 9;
+constexpr size_t kStatementsOfAPart = 8;
 
 }  // namespace
 
@@ -27,25 +27,33 @@ Node Guard(size_t limit, const char* leave) {
   return {Role::kGuard, fmt::format("if (Spent({})) {};", limit, leave)};
 }
 
-Writer::Writer(Schema& schema, Random& random) : schema_(schema), random_(random) {
-  const auto chance = random_.OneOf<size_t>({20, 35, 70});
-  for (size_t i = 0; i < features_.size(); ++i) features_[i] = random_.Percent(chance);
-  // Every program has one of the ways to hold an address across a safe point.
-  features_ |= Only(random_.OneOf({Feature::kKeptThis, Feature::kKeptPointer, Feature::kMemberLoop,
-                                   Feature::kBorrow, Feature::kOffsetLoop}));
+Writer::Writer(Schema& schema, Random& random, const Features& avoided)
+    : schema_(schema), random_(random) {
+  const auto chance = random_.OneOf<size_t>({10, 30, 70});
+  for (size_t i = 0; i < features_.size(); ++i) features_[i] = random_.Percent(chance) && !avoided[i];
+  std::vector<Feature> ways = {Feature::kKeptThis, Feature::kKeptPointer, Feature::kMemberLoop,
+                               Feature::kBorrow, Feature::kOffsetLoop};
+  std::erase_if(ways, [&](Feature way) { return (Only(way) & avoided).any(); });
+  if (ways.empty()) return;
+  focus_ = random_.OneOf(ways);
+  features_ |= Only(*focus_);
 }
 
 std::vector<Node> Writer::Write() {
   Effects done;
   const Scope scope = Outermost(done);
   Block block;
+  if (Uses(Feature::kDestructor)) {
+    block.push_back(Line("destructors_expect = true;", Only(Feature::kDestructor)));
+  }
   for (const Place& global : scope.places) {
     if (global.type->IsRange()) Fill(scope, global, block);
   }
-  for (size_t parts = random_.Between(3, 5); parts > 0; --parts) {
+  for (size_t parts = random_.Between(4, 6); parts > 0; --parts) {
     statements_left_ = kStatementsOfAPart;
     if (random_.Percent(30)) Frames(scope, block);
-    if (!random_.Percent(75) || !VisitRoots(scope, block)) AddStatement(scope, block);
+    (this->*random_.OneOf({&Writer::VisitRoots, &Writer::VisitRoots, &Writer::CallEachRoot, &Writer::CallEachRoot, &Writer::UseNewObject}))(scope, block);
+    if (random_.Percent(25)) AddStatement(scope, block);
     if (random_.Percent(50)) Frames(scope, block);
     if (random_.Percent(50) && Fire(scope, block)) Frames(scope, block);
     // Only here is there no local pointer.
@@ -64,7 +72,7 @@ Scope Writer::Outermost(Effects& done) const {
   return scope;
 }
 
-void Writer::AddStatement(const Scope& scope, Block& block) {
+void Writer::AddStatement(const Scope& scope, Block& block, bool focused) {
   enum Shape : uint8_t { kFlat, kCall, kNested };
   struct Production {
     bool (Writer::*write)(const Scope&, Block&);
@@ -82,9 +90,10 @@ void Writer::AddStatement(const Scope& scope, Block& block) {
       {&Writer::Transfer, 14, kFlat, Feature::kTransfer},
       {&Writer::CallFunction, 8, kFlat, Feature::kFunction},
       {&Writer::Throw, 8, kFlat, Feature::kException},
-      {&Writer::Call, 22, kCall},
+      {&Writer::Call, 26, kCall},
       {&Writer::Follow, 10, kNested},
       {&Writer::VisitRoots, 4, kNested},
+      {&Writer::UseNewObject, 3, kNested},
       {&Writer::Repeat, 3, kNested},
       {&Writer::Rearrange, 12, kNested, Feature::kAlgorithm},
       {&Writer::Loop, 22, kNested, Feature::kMemberLoop},
@@ -108,16 +117,27 @@ void Writer::AddStatement(const Scope& scope, Block& block) {
   std::vector<const Production*> tickets;
   for (const Production& production : kGrammar) {
     if (production.shape > largest || (production.feature && !Uses(*production.feature))) continue;
+    const bool leads_to_focus = production.shape == kCall && scope.method == nullptr;
+    if (focused && production.feature != focus_ && !leads_to_focus) continue;
+    // The focus is rarer inside itself, or it would fill the program.
+    if (scope.in_focus && production.feature == focus_ && random_.Percent(75)) continue;
     tickets.insert(tickets.end(), production.weight, &production);
   }
   constexpr int kAttempts = 20;
-  for (int attempt = 0; attempt < kAttempts; ++attempt) {
-    if ((this->*random_.OneOf(tickets)->write)(scope, block)) return;
+  for (int attempt = 0; attempt < kAttempts && !tickets.empty(); ++attempt) {
+    const Production& production = *random_.OneOf(tickets);
+    Scope chosen = scope;
+    chosen.in_focus |= production.feature == focus_;
+    if ((this->*production.write)(chosen, block)) return;
   }
 }
 
 Writer::Block Writer::Body(const Scope& scope, Block block) {
-  for (size_t count = random_.Between(1, 3); count > 0; --count) AddStatement(scope, block);
+  // In a block's last statement, the optimiser has no later use for the pointer that led there.
+  const bool ends_with_focus = !scope.objects.empty() && !scope.in_focus && random_.Percent(50);
+  for (size_t count = random_.Between(1, 3); count > 0; --count) {
+    AddStatement(scope, block, ends_with_focus && count == 1);
+  }
   return block;
 }
 

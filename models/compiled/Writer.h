@@ -19,7 +19,7 @@ namespace Compiled {
 
 class Writer {
  public:
-  Writer(Schema& schema, Random& random);
+  Writer(Schema& schema, Random& random, const Features& avoided);
 
   // The program's methods, and then the program.
   std::vector<Node> Write();
@@ -31,7 +31,8 @@ class Writer {
   // Writer.cc: choosing what comes next.
   [[nodiscard]] bool Uses(Feature feature) const { return (features_ & Only(feature)).any(); }
   Scope Outermost(Effects& done) const;
-  void AddStatement(const Scope& scope, Block& block);
+  // With `focused`, only a production of the focus will do, or a call that may lead to one.
+  void AddStatement(const Scope& scope, Block& block, bool focused = false);
   Block Body(const Scope& scope, Block block = {});
   // Both prefer what was named last, which is what makes nested statements work together.
   std::optional<Place> ChoosePlace(const Scope& scope, const Test& test);
@@ -60,6 +61,8 @@ class Writer {
   std::optional<Place> ChooseRange(const Scope& scope, Block& block, const Test& test);
   Block UseElement(Scope inner, const Place& range, const std::string& element, Block block);
   bool VisitRoots(const Scope& scope, Block& block);
+  bool CallEachRoot(const Scope& scope, Block& block);
+  bool UseNewObject(const Scope& scope, Block& block);
   bool Loop(const Scope& scope, Block& block);
   bool OffsetLoop(const Scope& scope, Block& block);
   bool Borrow(const Scope& scope, Block& block);
@@ -81,7 +84,9 @@ class Writer {
   bool SafePoint(const Scope& scope, Block& block);
   bool Frames(const Scope& scope, Block& block);
   bool Repeat(const Scope& scope, Block& block);
-  Method& NewMethod(const Scope& caller, const Record* owner);
+  Method& NewMethod(const Scope& caller, const Record* owner, bool brief);
+  // Calls a new method of the latest object, which does little but the program's focus.
+  void CallNew(const Scope& scope, Block& block);
   bool Call(const Scope& scope, Block& block);
   bool Catch(const Scope& scope, Block& block);
   bool Throw(const Scope& scope, Block& block);
@@ -90,6 +95,7 @@ class Writer {
   Schema& schema_;
   Random& random_;
   Features features_;
+  std::optional<Feature> focus_;  // Its main way to hold an address across a safe point.
   size_t statements_left_ = 0;
   std::deque<Method> methods_;
   Block definitions_;

@@ -1,8 +1,8 @@
 #include "tools/campaign/CompiledLane.h"
 
 #include <algorithm>
-#include <set>
 #include <random>
+#include <set>
 #include <string>
 
 #include "tools/campaign/Ledger.h"
@@ -41,7 +41,8 @@ Evidence EvidenceOf(const Compiled::Finding& finding, const Snapshot& snapshot) 
 
 double CompiledTurnSeconds(double used, double age, double seconds_left) {
   if (used >= kShare * age || seconds_left < kLeastSecondsLeft) return 0;
-  return std::min(std::clamp(kShare * age, kUsualTurnSeconds, kLongestTurnSeconds), seconds_left / 2);
+  return std::min(std::clamp(kShare * age, kUsualTurnSeconds, kLongestTurnSeconds),
+                  seconds_left / 2);
 }
 
 void TakeCompiledTurn(const Folder& folder, const Cli::Workspace& workspace, const State& state,

@@ -162,7 +162,8 @@ fs::path Ledger::PathOf(const std::string& name) const {
 std::string Ledger::ReplayCommand(const std::string& target, const Variant& variant,
                                   const Limits& limits) const {
   if (variant.file.empty()) return "";
-  if (IsTrace(variant) || target == kCompiledTarget) return Models::ReplayCommand(PathOf(variant.file));
+  if (IsTrace(variant) || target == kCompiledTarget)
+    return Models::ReplayCommand(PathOf(variant.file));
   const Target& fuzzed = TargetNamed(target);
   std::string command = Models::FuzzerCommand({fuzzed.label, fuzzed.program}, variant.build);
   for (const std::string& flag : FlagsFor(limits)) command += ' ' + flag;

@@ -132,7 +132,8 @@ class Worker {
   void CompileIfDue() {
     LaneProgress& lane = progress_.lanes[kCompiledLane];
     const LaneProgress before = lane;
-    const double seconds = CompiledTurnSeconds(lane.seconds, age_.Seconds(), seconds_ - age_.Seconds());
+    const double seconds =
+        CompiledTurnSeconds(lane.seconds, age_.Seconds(), seconds_ - age_.Seconds());
     if (seconds == 0 || folder_.OutOfSpace()) return;
     const Cli::Stopwatch turn;
     TakeCompiledTurn(folder_, workspace_, state_, desk_.Scratch(), seconds, [&](uint64_t programs) {

@@ -209,7 +209,8 @@ std::string ProgressLine(const Folder& folder, const State& state, const Campaig
 std::string Headline(const Finding& finding) {
   const Variant& lead = Campaign::LeadOf(finding);
   return fmt::format("Finding {}: {}, in the {} build of the {}", finding.id, lead.kind, lead.build,
-                     finding.target == Campaign::kCompiledTarget ? "library, by a compiled program" : finding.target);
+                     finding.target == Campaign::kCompiledTarget ? "library, by a compiled program"
+                                                                 : finding.target);
 }
 
 ExitCode ReportCampaign(const Folder& folder, const Output& output) {

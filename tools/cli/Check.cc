@@ -161,7 +161,8 @@ class Check {
 
 Action DefineCheck(CLI::App& command) {
   const auto arguments = std::make_shared<Arguments>();
-  command.description("Run the regressions, properties, compiled programs and fuzzers, and give one verdict");
+  command.description(
+      "Run the regressions, properties, compiled programs and fuzzers, and give one verdict");
   command.add_option("--time", arguments->time, "How long to search, once all is built")
       ->type_name("TIME")
       ->capture_default_str();

@@ -44,8 +44,9 @@ class CompiledSearch {
       process.arguments = {process.arguments.front(), library};
       if (!arguments_.first) process.arguments.emplace_back("--keep-going");
     }
-    output_.Say(fmt::format("Compiling and running generated programs for {:g} s (--jobs {} --seed {}).",
-                            Seconds(), arguments_.jobs, arguments_.seed));
+    output_.Say(
+        fmt::format("Compiling and running generated programs for {:g} s (--jobs {} --seed {}).",
+                    Seconds(), arguments_.jobs, arguments_.seed));
     stopwatch_ = {};
     const std::vector<int> exit_codes = RunAll(processes, arguments_.jobs, [&](size_t) {
       SaveNewFindings();
@@ -82,7 +83,8 @@ class CompiledSearch {
         if (!seen_.insert(artifact).second) continue;
         const Compiled::Finding finding = Compiled::ReadFinding(artifact);
         if (groups_.contains(finding.group)) continue;
-        const fs::path file = SaveFinding(finding, fs::absolute(arguments_.folder).lexically_normal());
+        const fs::path file =
+            SaveFinding(finding, fs::absolute(arguments_.folder).lexically_normal());
         groups_[finding.group] = {finding, file, stopwatch_.Seconds()};
         output_.Say(fmt::format("\nFinding {}, in {} lines\n  {}\n  {}", finding.group,
                                 finding.Lines(), finding.Describe(), ReplayCommandFor(file)));
@@ -93,7 +95,7 @@ class CompiledSearch {
   [[nodiscard]] std::string ReplayCommandFor(const fs::path& file) const {
     const std::string command = Models::ReplayCommand(file);
     if (arguments_.library.empty()) return command;
-    return command + " --library " + Models::QuoteForShell(fs::absolute(arguments_.library));
+    return command + " --library " + Models::QuoteForShell(fs::absolute(arguments_.library).native());
   }
 
   ExitCode Conclude() {

@@ -35,13 +35,14 @@ class CompiledCommand : public Fixture {
 TEST_F(CompiledCommand, ALibraryThatNeverCollectsIsFoundAndTheFindingReplays) {
   InstallTheRealSearch();
   const Path broken = scratch_.NewFolder();
-  ASSERT_EQ(Execute({"/bin/tar", "-xf", "tools/cli/compiled_library", "-C", broken}, {}).exit_code, 0);
+  ASSERT_EQ(Execute({"/bin/tar", "-xf", "tools/cli/compiled_library", "-C", broken}, {}).exit_code,
+            0);
   const Path header = broken / "include/memory/Memory.h";
   Models::ReplaceFile(header, Models::ReadFile(header) +
                                   "namespace Memory { inline void Idle(CollectOptions = {}) {} }\n"
                                   "#define Collect Idle\n");
-  const Result result = Testbed({"compiled", "--time", "1s", "--jobs", "1", "--seed", "4", "--first",
-                                 "--library", broken, "--dir", findings_});
+  const Result result = Testbed({"compiled", "--time", "1s", "--jobs", "1", "--seed", "4",
+                                 "--first", "--library", broken, "--dir", findings_});
   ASSERT_EQ(result.exit_code, 1) << result.output << result.errors;
   ASSERT_EQ(Findings().size(), 1U);
   const Path file = Findings().front();

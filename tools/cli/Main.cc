@@ -23,8 +23,8 @@ constexpr std::pair<const char*, Cli::Action (*)(CLI::App&)> kCommands[] = {
 };
 
 // The others build the sources.
-constexpr std::string_view kPackagedCommands[] = {"check",   "replay", "minimize",
-                                                  "explain", "fuzz",   "findings", "compiled"};
+constexpr std::string_view kPackagedCommands[] = {"check", "replay",   "minimize", "explain",
+                                                  "fuzz",  "findings", "compiled"};
 
 Cli::ExitCode Run(int argc, char** argv) {
   CLI::App app("Checks the collector against a reference model.", "./testbed");

@@ -157,7 +157,9 @@ ExitCode Replay(const Arguments& arguments, const Output& output) {
 Action DefineReplay(CLI::App& command) {
   const auto arguments = std::make_shared<Arguments>();
   command.description("Run text traces, fuzzer inputs or compiled findings, and name what fails");
-  command.add_option("FILE", arguments->files, "A trace, an input that the fuzzer saved, or a .cpp finding")
+  command
+      .add_option("FILE", arguments->files,
+                  "A trace, an input that the fuzzer saved, or a .cpp finding")
       ->required();
   command
       .add_option("--build", arguments->build, "By default the trace's recorded build, else both")

@@ -114,7 +114,9 @@ Models::Tally Job::Covered() const {
 
 void Job::RequireWork() const {
   const Models::Tally tally = Covered();
-  if (tally.Count("tests") + tally.Count("inputs") + tally.Count("programs") + tally.Count("compiled programs") == 0) {
+  if (tally.Count("tests") + tally.Count("inputs") + tally.Count("programs") +
+          tally.Count("compiled programs") ==
+      0) {
     throw std::runtime_error(fmt::format("{} ran nothing:\n{}", stage->title, Log()));
   }
 }

@@ -89,7 +89,10 @@ Action DefineValidate(CLI::App& command) {
       ->check(CLI::IsMember(
           std::vector<std::string>(Validate::kStageNames.begin(), Validate::kStageNames.end())))
       ->excludes("--trace");
-  command.add_option("--time", arguments->time, "How long the properties and fuzzers search; compiled programs get half as long again")
+  command
+      .add_option(
+          "--time", arguments->time,
+          "How long the properties and fuzzers search; compiled programs get half as long again")
       ->type_name("TIME")
       ->capture_default_str();
   AddJobsOption(command, arguments->jobs);

@@ -67,7 +67,8 @@ std::string DescribeFault(const Fault& fault) {
                         Models::QuoteForShell(fault.file));
   }
   if (fault.compiled) {
-    text += fmt::format("To replay it, with the change applied:\n  {}\n", Models::ReplayCommand(fault.file));
+    text += fmt::format("To replay it, with the change applied:\n  {}\n",
+                        Models::ReplayCommand(fault.file));
   }
   return text + fmt::format("To reproduce it, in the project's root:\n  {}\n", fault.command);
 }
@@ -103,7 +104,8 @@ Json FaultToJson(const Fault& fault) {
 
 std::string Describe(const Validate::StageResult& stage) {
   std::vector<std::string> counts;
-  for (const char* const name : {"tests", "test programs", "programs", "compiled programs", "lines", "runs"}) {
+  for (const char* const name :
+       {"tests", "test programs", "programs", "compiled programs", "lines", "runs"}) {
     const uint64_t count = stage.covered.Count(name);
     if (count != 0) counts.push_back(fmt::format("{} {}", count, name));
   }

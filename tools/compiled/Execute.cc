@@ -21,7 +21,8 @@ Outcome Execute(const fs::path& executable, const Setting& setting,
                     setting.stress == kReference ? "default" : setting.stress},
       .environment = {{"COMPILED_OFF", off},
                       {"ASAN_OPTIONS", fmt::format("detect_leaks=0:detect_stack_use_after_return=1:"
-                                                   "symbolize={:d}", turned_off.empty())}},
+                                                   "symbolize={:d}",
+                                                   turned_off.empty())}},
       .output = executable.native() + ".out",
       .errors = executable.native() + ".err"};
   process.arguments.insert(process.arguments.end(), more.begin(), more.end());

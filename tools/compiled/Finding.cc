@@ -15,7 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr char kTitle[] = "// A generated program that failed. `testbed replay` compiles and runs it.\n";
+constexpr char kTitle[] =
+    "// A generated program that failed. `testbed replay` compiles and runs it.\n";
 constexpr std::string_view kEndOfComment = "#line 1\n";
 constexpr size_t kLargestFile = size_t{4} << 20;
 

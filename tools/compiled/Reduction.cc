@@ -4,11 +4,14 @@
 #include <vector>
 
 #include "models/compiled/Reduce.h"
+#include "tools/cli/Stopwatch.h"
 
 namespace Compiled {
 namespace {
 
-constexpr double kMostSecondsTurningOff = 20;
+constexpr double kMostSecondsTurningOff = 15;
+// The features of a larger program say nothing about why it fails.
+constexpr size_t kMostStatementsOfAGroup = 30;
 
 Ids IdsIn(const Node& file) {
   Ids ids;
@@ -25,10 +28,9 @@ bool IsDamage(const std::string& oracle) {
 
 Reduction::Reduction(Toolchain& toolchain, const Build& build, Node file, Failure failure)
     : toolchain_(toolchain),
-      build_(build),
-      file_(std::move(file)),
+      best_{std::move(file), build},
       failure_(std::move(failure)),
-      alone_(WithOnlyPrograms(file_, {failure_.setting.program})) {}
+      alone_(WithOnlyPrograms(best_.file, {failure_.setting.program})) {}
 
 bool Reduction::IsAlike(const Outcome& outcome) const {
   if (!outcome.failure) return false;
@@ -40,17 +42,27 @@ bool Reduction::IsAlike(const Outcome& outcome) const {
   return other.oracle == failure_.oracle || (IsDamage(other.oracle) && IsDamage(failure_.oracle));
 }
 
-std::string Reduction::GroupOf(const Node& file) const {
+// Coarse, since a statement that the failure does not need may still hold one that it does.
+std::string Reduction::GroupOf(const Version& version) const {
   std::string group = IsDamage(failure_.oracle) ? "damage" : failure_.oracle;
   if (failure_.setting.stress == kReference) group = kReference;
-  const Features features = FeaturesOf(file);
-  for (size_t i = 0; i < features.size(); ++i) {
-    if (features[i]) group += '+' + std::string(kFeatureNames[i]);
-  }
-  return group;
+  size_t statements = 0;
+  ForEach(version.file, [&](const Node& node) { statements += node.IsStatement(); });
+  if (statements > kMostStatementsOfAGroup) return group + "+unreduced";
+  const Features features = FeaturesOf(version.file);
+  const auto add_first = [&](size_t first, size_t end) {
+    while (first < end && !features[first]) ++first;
+    if (first < end) group += '+' + std::string(kFeatureNames[first]);
+  };
+  constexpr auto kFirstAction = static_cast<size_t>(Feature::kTransfer);
+  add_first(0, kFirstAction);
+  add_first(kFirstAction, features.size());
+  return version.build.optimisation == 0 ? group : group + "+optimised";
 }
 
-std::string Reduction::TurnOffStatements(const std::filesystem::path& switchable) {
+std::string Reduction::LikelyGroup() const { return thinned_ ? GroupOf(*thinned_) : ""; }
+
+bool Reduction::TurnOffStatements(const std::filesystem::path& switchable, const Build& build) {
   const Cli::Stopwatch spent;
   const Ids all = IdsIn(alone_);
   // Removing a statement that can no longer run needs no test.
@@ -65,17 +77,17 @@ std::string Reduction::TurnOffStatements(const std::filesystem::path& switchable
     last_failing = std::move(source);
     return true;
   };
-  // The switches change what the optimiser does, and may so hide the failure.
-  if (!fails(alone_)) return "";
-  thinned_ = WithoutUnused(RemoveStatements(alone_, fails), false);
-  return GroupOf(*thinned_);
+  if (!fails(alone_)) return false;
+  thinned_ = {WithoutUnused(RemoveStatements(alone_, fails), false), build};
+  return true;
 }
 
-bool Reduction::FailsWhenCompiled(const Node& candidate) try {
-  const std::filesystem::path executable = toolchain_.Compile(ToSource(candidate), build_, "candidate");
-  const Outcome outcome = Execute(executable, failure_.setting, {"collect,move"});
+bool Reduction::FailsWhenCompiled(const Version& candidate) try {
+  const Outcome outcome =
+      Execute(toolchain_.Compile(ToSource(candidate.file), candidate.build, "candidate"),
+              failure_.setting, {"collect,move"});
   if (!IsAlike(outcome)) return false;
-  file_ = candidate;
+  best_ = candidate;
   failure_ = *outcome.failure;
   return true;
 } catch (const CompileError&) {
@@ -84,20 +96,26 @@ bool Reduction::FailsWhenCompiled(const Node& candidate) try {
 
 Finding Reduction::Finish(double seconds) {
   const Cli::Stopwatch spent;
+  // Each success becomes `best_`.
   const Fails fails = [&](const Node& candidate) {
     if (spent.Seconds() > seconds) return false;
-    toolchain_.PrecompileHeader(build_);
-    return FailsWhenCompiled(candidate);
+    toolchain_.PrecompileHeader(best_.build);
+    return FailsWhenCompiled({candidate, best_.build});
   };
-  const bool confirmed = thinned_ && (FailsWhenCompiled(WithoutUnused(*thinned_, true)) ||
-                                      FailsWhenCompiled(*thinned_));
-  if (confirmed || FailsWhenCompiled(alone_)) {
-    // Each success becomes `file_`.
-    if (!confirmed) RemoveStatements(file_, fails);
-    Simplify(file_, fails);
-    if (confirmed) Simplify(RemoveStatements(file_, fails), fails);
+  const bool confirmed =
+      thinned_ && (FailsWhenCompiled({WithoutUnused(thinned_->file, true), thinned_->build}) ||
+                   FailsWhenCompiled(*thinned_));
+  if (confirmed || FailsWhenCompiled({alone_, best_.build})) {
+    if (confirmed) Simplify(best_.file, fails);
+    const Node before = best_.file;
+    // Methods that are no longer called would only cost time to compile.
+    RemoveStatements(before, [&](const Node& candidate) {
+      const Node used = WithoutUnused(candidate, false);
+      return ToSource(used) == ToSource(best_.file) || fails(used);
+    });
+    if (!confirmed || ToSource(before) != ToSource(best_.file)) Simplify(best_.file, fails);
   }
-  return {build_, failure_, GroupOf(file_), ToSource(file_)};
+  return {best_.build, failure_, GroupOf(best_), ToSource(best_.file)};
 }
 
 }  // namespace Compiled

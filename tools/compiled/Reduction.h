@@ -8,7 +8,6 @@
 #include <string>
 
 #include "models/compiled/Tree.h"
-#include "tools/cli/Stopwatch.h"
 #include "tools/compiled/Execute.h"
 #include "tools/compiled/Finding.h"
 #include "tools/compiled/Toolchain.h"
@@ -20,25 +19,34 @@ class Reduction {
   // `file` was compiled as `build`, and one of its programs failed.
   Reduction(Toolchain& toolchain, const Build& build, Node file, Failure failure);
 
-  // The quick part, with an executable of ToSource(file, true). Gives the likely group.
-  std::string TurnOffStatements(const std::filesystem::path& switchable);
+  [[nodiscard]] const std::string& Program() const { return failure_.setting.program; }
+
+  // The quick part. `switchable` is ToSource(file, true), compiled as `build`, which may optimise
+  // less than the first did. Gives false if the program does not fail there.
+  bool TurnOffStatements(const std::filesystem::path& switchable, const Build& build);
+  // What the quick part found, or nothing.
+  [[nodiscard]] std::string LikelyGroup() const;
 
   // Gives the smallest file that was seen to fail. It compiles for about `seconds`, or for as long
   // as it takes to confirm the quick part.
   Finding Finish(double seconds);
 
  private:
+  struct Version {
+    Node file;
+    Build build;
+  };
+
   [[nodiscard]] bool IsAlike(const Outcome& outcome) const;
-  [[nodiscard]] std::string GroupOf(const Node& file) const;
-  bool FailsWhenCompiled(const Node& candidate);
+  [[nodiscard]] std::string GroupOf(const Version& version) const;
+  bool FailsWhenCompiled(const Version& candidate);
 
   Toolchain& toolchain_;
-  const Build build_;
   // These two always belong together.
-  Node file_;
+  Version best_;
   Failure failure_;
   const Node alone_;  // The failing program without the others.
-  std::optional<Node> thinned_;
+  std::optional<Version> thinned_;
 };
 
 }  // namespace Compiled

@@ -17,7 +17,8 @@ TEST(CompiledRegressions, Hold) {
     ++replayed;
     if (const std::optional<Failure> failure = Replay(toolchain, ReadFinding(file))) {
       ADD_FAILURE() << file << " fails under the stress " << failure->setting.stress << ": "
-                    << failure->difference << '\n' << failure->log;
+                    << failure->difference << '\n'
+                    << failure->log;
     }
   }
   EXPECT_GT(replayed, 0U);

@@ -30,7 +30,8 @@ int main(int argc, char** argv) try {
       static_cast<uint32_t>(std::stoul(Variable("TEST_RANDOM_SEED", "1"))),
       std::stod(Variable("TESTBED_MILLISECONDS", "60000")) / 1000, keep_going};
   const auto save = [](const Compiled::Finding& finding) {
-    const std::string file = SaveFinding(finding, Variable("TEST_UNDECLARED_OUTPUTS_DIR", "findings"));
+    const std::string file =
+        SaveFinding(finding, Variable("TEST_UNDECLARED_OUTPUTS_DIR", "findings"));
     fmt::print(stderr, "{}: {} lines: {}\n", file, finding.Lines(), finding.Describe());
   };
   const auto publish = [file = Variable(Models::kTallyVariable, "")](const Models::Tally& tally) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <list>
 #include <optional>
 #include <set>
 #include <string>
@@ -18,16 +19,20 @@ namespace Compiled {
 namespace {
 
 constexpr size_t kFewestPrograms = 2;
-constexpr size_t kMostPrograms = 16;
+constexpr size_t kMostPrograms = 10;
 // A generous guess, used only to make the last file of a search fit its time.
 constexpr double kSecondsOfAProgram = 2.5;
 
 constexpr uint64_t kInputs = 2;
 constexpr size_t kStressesOfAnInput = 3;  // Besides the default pacing.
 
+constexpr uint64_t kToleranceOfRepeats = 4;
+
 constexpr double kSecondsOfAReduction = 60;
 // While the search goes on, the slow part of reducing may take this part of the time.
-constexpr double kShareOfReducing = 0.15;
+constexpr double kShareOfReducing = 0.2;
+constexpr double kLeastSecondsOfAReduction = 3;
+constexpr double kLeastSecondsFromScratch = 10;
 
 class Searcher {
  public:
@@ -48,13 +53,29 @@ class Searcher {
     return SecondsLeft() <= 0 || (!plan_.keep_going && !groups_.empty());
   }
 
+  [[nodiscard]] bool HasEnough() const { return IsOver() && !groups_.empty(); }
+
   // Any four files in a row cover both compilers in both builds.
   Build ChooseBuild(uint64_t number, Random& random) {
     const std::vector<std::string> compilers = toolchain_.Compilers();
     const uint64_t turn = plan_.seed + number;
-    Build build = {compilers[turn / 2 % compilers.size()], random.OneOf({0, 1, 2, 2, 3}), turn % 2 == 0};
+    Build build = {compilers[turn / 2 % compilers.size()], random.OneOf({0, 1, 2, 2, 3}),
+                   turn % 2 == 0};
     build.sanitized = random.Percent(20) && toolchain_.CanSanitize(build.compiler);
     return build;
+  }
+
+  // The more often a feature has failed, the more files leave it out, to look behind its failure.
+  Features ChooseAvoided(Random& random) const {
+    Features avoided;
+    for (size_t i = 0; i < avoided.size(); ++i) {
+      uint64_t hits = 0;
+      for (const std::string& group : groups_) {
+        if (group.find(kFeatureNames[i], 1) != std::string::npos) hits += covered_.Count(kHitsPrefix + group);
+      }
+      avoided[i] = random.Below(hits * hits + kToleranceOfRepeats) >= kToleranceOfRepeats;
+    }
+    return avoided;
   }
 
   void TryFile(uint64_t number) {
@@ -62,7 +83,7 @@ class Searcher {
     Random random(~seed);
     const Build build = ChooseBuild(number, random);
     const auto affordable = static_cast<size_t>(std::max(0.0, SecondsLeft()) / kSecondsOfAProgram);
-    const Node file = Generate(seed, std::clamp(affordable, kFewestPrograms, kMostPrograms));
+    const Node file = Generate(seed, std::clamp(affordable, kFewestPrograms, kMostPrograms), ChooseAvoided(random));
     const std::vector<std::string> programs = ProgramsIn(file);
     std::filesystem::path executable;
     try {
@@ -96,28 +117,43 @@ class Searcher {
     return outcome.failure;
   }
 
+  // It tries the plainest build first, which is quicker and says whether the optimiser matters.
   void Examine(const Node& file, const Build& build, const std::vector<Failure>& failures) {
-    std::set<std::string> programs;
-    for (const Failure& failure : failures) programs.insert(failure.setting.program);
-    const std::filesystem::path switchable =
-        toolchain_.Compile(ToSource(WithOnlyPrograms(file, programs), true), build, "switchable");
-    for (const Failure& failure : failures) {
-      if (IsOver() && !groups_.empty()) {
-        ++covered_.counts["unexamined failures"];
-        continue;
-      }
-      Reduction reduction(toolchain_, build, file, failure);
-      if (const std::string group = reduction.TurnOffStatements(switchable); groups_.contains(group)) {
-        ++covered_.counts[kHitsPrefix + group];
-        continue;
-      }
+    std::list<Reduction> waiting;
+    for (const Failure& failure : failures) waiting.emplace_back(toolchain_, build, file, failure);
+    std::vector<Build> builds = {{build.compiler, 0, build.checked, false}};
+    if (build != builds.front()) builds.push_back(build);
+    for (const Build& tried : builds) {
+      if (waiting.empty()) break;
+      std::set<std::string> programs;
+      for (const Reduction& reduction : waiting) programs.insert(reduction.Program());
+      const std::filesystem::path switchable =
+          toolchain_.Compile(ToSource(WithOnlyPrograms(file, programs), true), tried, "switchable");
+      waiting.remove_if([&](Reduction& reduction) {
+        const bool settled = HasEnough() || reduction.TurnOffStatements(switchable, tried);
+        if (settled) Conclude(reduction);
+        return settled;
+      });
+    }
+    // The switches change what the optimiser does, and so hid these.
+    for (Reduction& reduction : waiting) Conclude(reduction);
+    observer_.on_progress(covered_);
+  }
+
+  void Conclude(Reduction& reduction) {
+    const std::string group = reduction.LikelyGroup();
+    if (groups_.contains(group)) {
+      ++covered_.counts[kHitsPrefix + group];
+    } else if (HasEnough()) {
+      ++covered_.counts["unexamined failures"];
+    } else {
       const double allowed = age_.Seconds() * kShareOfReducing - seconds_reducing_;
+      const double least = group.empty() ? kLeastSecondsFromScratch : kLeastSecondsOfAReduction;
       const Cli::Stopwatch spent;
-      Report(reduction.Finish(groups_.empty() ? kSecondsOfAReduction
-                                              : std::min(allowed, kSecondsOfAReduction)));
+      Report(reduction.Finish(plan_.keep_going ? std::clamp(allowed, least, kSecondsOfAReduction)
+                                               : kSecondsOfAReduction));
       seconds_reducing_ += spent.Seconds();
     }
-    observer_.on_progress(covered_);
   }
 
   void Report(const Finding& finding) {

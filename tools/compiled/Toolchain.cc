@@ -99,8 +99,9 @@ std::vector<std::string> Toolchain::Command(const Build& build) const {
   if (!compilers_.contains(build.compiler)) {
     throw std::runtime_error(build.compiler + " is needed, and is not installed");
   }
-  std::vector<std::string> command = {compilers_.at(build.compiler), "-std=c++20", "-w", "-pthread",
-                                      "-I.", "-I" + (prefix_ / "include").native()};
+  std::vector<std::string> command = {
+      compilers_.at(build.compiler),        "-std=c++20", "-w", "-pthread", "-I.",
+      "-I" + (prefix_ / "include").native()};
   std::istringstream flags(build.Flags());
   for (std::string flag; flags >> flag;) command.push_back(flag);
   if (build.sanitized) command.emplace_back("-g1");
@@ -125,7 +126,8 @@ void Toolchain::Run(std::vector<std::string> command, const std::vector<std::str
 void Toolchain::PrecompileHeader(const Build& build) {
   if (precompiled_ == build) return;
   // Each compiler looks for its own kind of file beside a header that -include names.
-  Models::WriteFile(folder_ / "Header.h", fmt::format("#include \"{}/Support.h\"\n", kRuntimeFolder));
+  Models::WriteFile(folder_ / "Header.h",
+                    fmt::format("#include \"{}/Support.h\"\n", kRuntimeFolder));
   for (const char* const old : {"Header.h.pch", "Header.h.gch"}) fs::remove(folder_ / old);
   std::vector<std::string> command = Command(build);
   const bool clang = build.compiler == "clang";
@@ -134,11 +136,13 @@ void Toolchain::PrecompileHeader(const Build& build) {
   precompiled_ = build;
 }
 
-fs::path Toolchain::Compile(const std::string& source, const Build& build, const std::string& name) {
+fs::path Toolchain::Compile(const std::string& source, const Build& build,
+                            const std::string& name) {
   Models::WriteFile(folder_ / (name + kExtension), source);
   std::vector<std::string> command = Command(build);
   if (precompiled_ == build) command.insert(command.end(), {"-include", "Header.h"});
-  Run(command, {name + kExtension, "Driver.o", "Run.o", prefix_ / ArchiveOf(build.checked), "-o", name});
+  Run(command,
+      {name + kExtension, "Driver.o", "Run.o", prefix_ / ArchiveOf(build.checked), "-o", name});
   return folder_ / name;
 }
 

@@ -87,7 +87,7 @@ def _archive_impl(ctx):
     ctx.actions.run_shell(
         outputs = [archive],
         inputs = files,
-        command = 'tar --create --dereference --hard-dereference --sort=name --mtime=2000-01-01Z ' +
+        command = "tar --create --dereference --hard-dereference --sort=name --mtime=2000-01-01Z " +
                   '--owner=0 --group=0 --numeric-owner --file "$1" --directory "$2" include lib',
         arguments = [archive.path, archive.path.removesuffix(".tar") + ".tree"],
         use_default_shell_env = True,

@@ -26,11 +26,11 @@ struct Fault {
   std::string stage;
   std::string summary;  // One line.
   std::string log = {};
-  std::optional<Models::Finding> finding = {};  // If a program shows it.
-  std::optional<AllocatorInput> input = {};     // Likewise.
+  std::optional<Models::Finding> finding = {};     // If a program shows it.
+  std::optional<AllocatorInput> input = {};        // Likewise.
   std::optional<Compiled::Finding> compiled = {};  // Likewise.
-  std::string command = {};                     // What reproduces it.
-  std::string file = {};                        // Where the trace, input or log is saved.
+  std::string command = {};                        // What reproduces it.
+  std::string file = {};                           // Where the trace, input or log is saved.
 };
 
 // A check of speed, pause or memory that the change fails.

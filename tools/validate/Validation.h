@@ -19,8 +19,8 @@ namespace Validate {
 
 // Each stands for the stages whose titles begin with it.
 inline constexpr std::array<const char*, 9> kStageNames = {"allocator", "properties", "regressions",
-                                                           "fuzzing",   "compiled", "exhaustive", "unit",
-                                                           "changed",   "benchmarks"};
+                                                           "fuzzing",   "compiled",   "exhaustive",
+                                                           "unit",      "changed",    "benchmarks"};
 
 struct Options {
   SearchOptions search;

@@ -28,7 +28,9 @@ namespace {
 
 constexpr char kReference[] = "reference";
 constexpr itimerval kReferenceTime = {{}, {0, 300'000}};
-constexpr itimerval kRunTime = {{}, {15, 0}};
+constexpr itimerval kRunTime = {{}, {8, 0}};
+// For the reducer's many trials. A run with nothing turned off confirms their result.
+constexpr itimerval kTrialTime = {{}, {1, 500'000}};
 // By the clock, for a deadlock, which takes no CPU time.
 constexpr unsigned kMostSeconds = 60;
 
@@ -40,6 +42,7 @@ struct Program {
 constexpr int kMostPrograms = 256;
 Program programs[kMostPrograms];
 int program_count;
+const itimerval* run_time = &kRunTime;
 
 // Gives the status of the run's process, whose standard error goes to `errors`.
 int RunApart(const Program& program, const RunPlan& plan, const char* stress, int errors) {
@@ -51,7 +54,7 @@ int RunApart(const Program& program, const RunPlan& plan, const char* stress, in
     // The collector is built on first use, and reads the variable then.
     const bool plain = plan.is_reference || std::strcmp(stress, "default") == 0;
     setenv("MEMORY_STRESS", plain ? "" : stress, 1);
-    setitimer(ITIMER_PROF, plan.is_reference ? &kReferenceTime : &kRunTime, nullptr);
+    setitimer(ITIMER_PROF, plan.is_reference ? &kReferenceTime : run_time, nullptr);
     alarm(kMostSeconds);
     RunProgram(program.run, plan);
     _exit(0);
@@ -106,6 +109,7 @@ void TurnOff(const char* list) {
   for (char* end = nullptr; list != nullptr; list = end) {
     const unsigned long statement = std::strtoul(list, &end, 10);
     if (end == list) return;
+    run_time = &kTrialTime;
     if (statement < kMostStatements) turned_off[statement] = true;
   }
 }

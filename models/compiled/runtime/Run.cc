@@ -21,7 +21,7 @@ constexpr long kMostObjects = 1 << 20;
 constexpr int kSafePointsOfALine = 10;
 constexpr int kMostSafePoints = 400;
 constexpr int kGarbageCallsOfALine = 4;
-constexpr std::size_t kMostGarbage = std::size_t{40} << 20;
+constexpr std::size_t kMostGarbage = std::size_t{150} << 20;
 // Where every step collects, garbage is needed only to overwrite what was freed.
 constexpr std::size_t kGarbageUnderStress = std::size_t{80} << 10;
 // A run stops collecting after this, so that one which reaches the driver's limit is a true hang.
@@ -47,6 +47,12 @@ int census;
 bool IsDue(int& calls, int first) {
   ++calls;
   return calls <= first || (calls & (calls - 1)) == 0;
+}
+
+// Addresses that earlier calls left below the caller would hold their objects, and hide a fault.
+[[gnu::noinline]] void ScrubStack() {
+  char dead[16 << 10] = {};
+  asm volatile("" : : "r"(dead) : "memory");
 }
 
 long Enter(Life life) {
@@ -92,14 +98,16 @@ void Print(long value, int line) {
   } else if (printed == plan.shared->printed) {
     Fail("output", "it printed more values than with no collection");
   } else if (const long expected = plan.shared->values[printed]; value != expected) {
-    if (line == 0) Fail("output", "the census read %ld, and %ld with no collection", value, expected);
+    if (line == 0)
+      Fail("output", "the census read %ld, and %ld with no collection", value, expected);
     Fail("output", "line %d printed %ld, and %ld with no collection", line, value, expected);
   }
   ++printed;
 }
 
 long Pick(long bound, int site) {
-  uint64_t mixed = (plan.input << 48) + (static_cast<uint64_t>(site) << 24) + picks[site % kSites]++;
+  uint64_t mixed =
+      (plan.input << 48) + (static_cast<uint64_t>(site) << 24) + picks[site % kSites]++;
   for (int round = 0; round < 3; ++round) mixed = (mixed ^ (mixed >> 29)) * 0x9E3779B97F4A7C15;
   return static_cast<long>((mixed >> 20) % static_cast<uint64_t>(bound));
 }
@@ -109,8 +117,10 @@ bool Spent(int limit, int line) { return spent[line % kSites]++ >= limit; }
 bool Collects() { return !plan.is_reference; }
 
 bool MayCollect(int line) {
-  return Collects() && IsDue(safe_points[line % kSites], kSafePointsOfALine) &&
-         all_safe_points++ < kMostSafePoints && std::clock() < kMostCollectingTime;
+  const bool allowed = Collects() && IsDue(safe_points[line % kSites], kSafePointsOfALine) &&
+                       all_safe_points++ < kMostSafePoints && std::clock() < kMostCollectingTime;
+  if (allowed) ScrubStack();
+  return allowed;
 }
 
 std::size_t GarbageAllowed(std::size_t bytes, int line) {

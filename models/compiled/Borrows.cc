@@ -136,7 +136,8 @@ bool Writer::CallEachRoot(const Scope& scope, Block& block) {
   Scope inner = scope.Borrowing(roots->type).Borrowing(roots->type->element);
   inner.repeated = true;
   inner.objects = {{name + "->", name + ".Get()", roots->type->element->record}};
-  Block body = {Guard(kMostRoots, "break"), {Role::kFixed, fmt::format("if (!{}) continue;", name)}};
+  Block body = {Guard(kMostRoots, "break"),
+                {Role::kFixed, fmt::format("if (!{}) continue;", name)}};
   CallNew(inner, body);
   block.push_back(Nest(fmt::format("for (auto& {} : {}) {{", name, roots->text), body, name));
   return true;
@@ -154,7 +155,9 @@ bool Writer::UseNewObject(const Scope& scope, Block& block) {
   } else {
     body = Body(inner);
   }
-  block.push_back(Nest(fmt::format("if (ObjectPtr<{}> {} = {}) {{", record->name, name, NewObject(record)), body, name));
+  block.push_back(
+      Nest(fmt::format("if (ObjectPtr<{}> {} = {}) {{", record->name, name, NewObject(record)),
+           body, name));
   return true;
 }
 

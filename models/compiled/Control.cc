@@ -22,7 +22,8 @@ bool Writer::SafePoint(const Scope& scope, Block& block) {
   // Most are a busy frame, since only that starts a young cycle.
   const bool busy = random_.Percent(55);
   if (busy || random_.Percent(60)) {
-    block.push_back(Line(fmt::format("Garbage({});", busy ? kOverTheNursery : GarbageBytes(random_))));
+    block.push_back(
+        Line(fmt::format("Garbage({});", busy ? kOverTheNursery : GarbageBytes(random_))));
   }
   const char* const call =
       busy ? random_.OneOf({"Step()", "Step(Micros(1000))"})

@@ -80,7 +80,8 @@ const Type* Schema::NewFieldType() {
 Node Schema::AddField(Record& record, const Type* type, bool is_private) {
   const Field& field = record.fields.emplace_back(random_.Name('f'), type, is_private);
   std::string value;
-  const bool sequence = type->Is({Kind::kVector, Kind::kArray, Kind::kStdVector, Kind::kDeque, Kind::kList});
+  const bool sequence =
+      type->Is({Kind::kVector, Kind::kArray, Kind::kStdVector, Kind::kDeque, Kind::kList});
   if (sequence && (type->fixed_size != 0 || random_.Percent(70))) {
     const size_t size = type->fixed_size != 0 ? type->fixed_size : random_.Between(3, 7);
     value = type->kind == Kind::kArray
@@ -151,7 +152,8 @@ void Schema::DefineClass(Record& record) {
 
   std::vector<const Type*> types = {TypeOf({Kind::kPointer, nullptr, random_.OneOf(classes_)})};
   if (random_.Percent(70)) {
-    const Kind kind = random_.OneOf({Kind::kStdVector, Kind::kStdVector, Kind::kStdVector, Kind::kVector, Kind::kList});
+    const Kind kind = random_.OneOf(
+        {Kind::kStdVector, Kind::kStdVector, Kind::kStdVector, Kind::kVector, Kind::kList});
     types.push_back(TypeOf({kind, types.front()}));
   }
   for (size_t count = random_.Between(1, 2); count > 0; --count) types.push_back(NewFieldType());

@@ -30,7 +30,8 @@ Node Guard(size_t limit, const char* leave) {
 Writer::Writer(Schema& schema, Random& random, const Features& avoided)
     : schema_(schema), random_(random) {
   const auto chance = random_.OneOf<size_t>({10, 30, 70});
-  for (size_t i = 0; i < features_.size(); ++i) features_[i] = random_.Percent(chance) && !avoided[i];
+  for (size_t i = 0; i < features_.size(); ++i)
+    features_[i] = random_.Percent(chance) && !avoided[i];
   std::vector<Feature> ways = {Feature::kKeptThis, Feature::kKeptPointer, Feature::kMemberLoop,
                                Feature::kBorrow, Feature::kOffsetLoop};
   std::erase_if(ways, [&](Feature way) { return (Only(way) & avoided).any(); });
@@ -52,7 +53,8 @@ std::vector<Node> Writer::Write() {
   for (size_t parts = random_.Between(4, 6); parts > 0; --parts) {
     statements_left_ = kStatementsOfAPart;
     if (random_.Percent(30)) Frames(scope, block);
-    (this->*random_.OneOf({&Writer::VisitRoots, &Writer::VisitRoots, &Writer::CallEachRoot, &Writer::CallEachRoot, &Writer::UseNewObject}))(scope, block);
+    (this->*random_.OneOf({&Writer::VisitRoots, &Writer::VisitRoots, &Writer::CallEachRoot,
+                           &Writer::CallEachRoot, &Writer::UseNewObject}))(scope, block);
     if (random_.Percent(25)) AddStatement(scope, block);
     if (random_.Percent(50)) Frames(scope, block);
     if (random_.Percent(50) && Fire(scope, block)) Frames(scope, block);

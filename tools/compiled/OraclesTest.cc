@@ -84,7 +84,8 @@ TEST(Oracles, AFailureIsReducedToTheStatementThatCausesIt) {
   statements.insert(statements.begin(), {.open = "Print(Collects());"});
   AssignIds(file);
   Reduction reduction(GetToolchain(), {}, file, {{ProgramsIn(file).front()}, "output", ""});
-  ASSERT_TRUE(reduction.TurnOffStatements(GetToolchain().Compile(ToSource(file, true), {}, "switchable"), {}));
+  ASSERT_TRUE(reduction.TurnOffStatements(
+      GetToolchain().Compile(ToSource(file, true), {}, "switchable"), {}));
   EXPECT_EQ(reduction.LikelyGroup(), "damage");
   const Finding finding = reduction.Finish(0);
   EXPECT_THAT(finding.source, HasSubstr(") {\n  Print(Collects());\n}"));

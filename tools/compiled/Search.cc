@@ -71,7 +71,8 @@ class Searcher {
     for (size_t i = 0; i < avoided.size(); ++i) {
       uint64_t hits = 0;
       for (const std::string& group : groups_) {
-        if (group.find(kFeatureNames[i], 1) != std::string::npos) hits += covered_.Count(kHitsPrefix + group);
+        if (group.find(kFeatureNames[i], 1) != std::string::npos)
+          hits += covered_.Count(kHitsPrefix + group);
       }
       avoided[i] = random.Below(hits * hits + kToleranceOfRepeats) >= kToleranceOfRepeats;
     }
@@ -83,7 +84,8 @@ class Searcher {
     Random random(~seed);
     const Build build = ChooseBuild(number, random);
     const auto affordable = static_cast<size_t>(std::max(0.0, SecondsLeft()) / kSecondsOfAProgram);
-    const Node file = Generate(seed, std::clamp(affordable, kFewestPrograms, kMostPrograms), ChooseAvoided(random));
+    const Node file = Generate(seed, std::clamp(affordable, kFewestPrograms, kMostPrograms),
+                               ChooseAvoided(random));
     const std::vector<std::string> programs = ProgramsIn(file);
     std::filesystem::path executable;
     try {

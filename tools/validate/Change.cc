@@ -40,7 +40,7 @@ const char* PartOfTestBed(std::string_view path) {
     return "the search";
   }
   if (path.starts_with("tools/validate/") || path.starts_with("tools/cli/") ||
-      path.starts_with("tools/copy/")) {
+      path.starts_with("tools/copy/") || path.starts_with("tools/compiled/")) {
     return "the command that gives this verdict";
   }
   if (path.starts_with("bench/")) return "the benchmarks";

@@ -27,7 +27,8 @@ struct Junk {
   constexpr std::size_t kLarge = 2000;
   constexpr std::size_t kInSmallObjects = 16 << 10;
   std::size_t made = 0;
-  for (; made < bytes && made < kInSmallObjects; made += kSmall) (void)Memory::MakePtr<Junk<kSmall>>();
+  for (; made < bytes && made < kInSmallObjects; made += kSmall)
+    (void)Memory::MakePtr<Junk<kSmall>>();
   for (; made < bytes; made += kLarge) (void)Memory::MakePtr<Junk<kLarge>>();
 }
 

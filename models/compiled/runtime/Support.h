@@ -82,7 +82,8 @@ inline bool destructors_expect = false;
 
 // For a destructor, which may not print, since the order of destructors is not specified.
 inline void Expect(bool condition, int line = __builtin_LINE()) {
-  if (destructors_expect && !condition) Fail("destructor", "a destructor's expectation on line %d is false", line);
+  if (destructors_expect && !condition)
+    Fail("destructor", "a destructor's expectation on line %d is false", line);
 }
 
 // An exact collection, which must destroy all that is unreachable and nothing else. The caller has

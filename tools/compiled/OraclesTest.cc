@@ -31,7 +31,11 @@ PROGRAM(Leaked) { new RootPtr<long>(MakePtr<long>()); }
 PROGRAM(Alarm) { if (Collects()) MakeArray<long>(1)[1] = 0; }
 PROGRAM(Crash) { if (Collects()) __builtin_trap(); }
 PROGRAM(Hang) { if (Collects()) { alarm(1); pause(); } }
-PROGRAM(Stressed) { Print(GetCollector().GetOptions().stress.verify); }
+PROGRAM(Stressed) {
+  shown = MakePtr<Item>();
+  if (MayCollect()) Step();
+  Print(GetCollector().GetStats().collections);
+}
 PROGRAM(Broken) { __builtin_trap(); }
 PROGRAM(Endless) { for (;;) Spent(1); }
 )";

@@ -28,6 +28,6 @@ struct RunPlan {
   bool always_collects;
 };
 
-void RunProgram(void (*program)(), const RunPlan& plan);
+void RunProgram(void (*program)(), const RunPlan& given);
 
 }  // namespace Support

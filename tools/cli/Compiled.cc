@@ -93,7 +93,7 @@ class CompiledSearch {
   }
 
   [[nodiscard]] std::string ReplayCommandFor(const fs::path& file) const {
-    const std::string command = Models::ReplayCommand(file);
+    std::string command = Models::ReplayCommand(file);
     if (arguments_.library.empty()) return command;
     return command + " --library " +
            Models::QuoteForShell(fs::absolute(arguments_.library).native());

@@ -113,7 +113,8 @@ void Cycle::ShadeStacks() {
 }
 
 bool Cycle::ShadeRoots(Budget& budget) {
-  if (!cards_are_clean_ && !(cards_are_clean_ = cards_.Run(budget))) return false;
+  cards_are_clean_ = cards_are_clean_ || cards_.Run(budget);
+  if (!cards_are_clean_) return false;
   return WalkCells({&heap_.roots, &heap_.pins}, budget, [&](Cell& cell, CellKind kind) {
     ++root_count_;
     if (kind == CellKind::kRoot && !plan_.young && !warned_of_root_leak_ &&
@@ -189,7 +190,8 @@ bool Cycle::Sweep(Budget& budget) {
 // force-update.
 bool Cycle::PinAll(Budget& budget) {
   const auto pin = [](const Cell& cell, CellKind /*kind*/) { Pin(BlockOf(cell.Bits())); };
-  if (!pins_are_set_ && !(pins_are_set_ = WalkCells({&heap_.pins}, budget, pin))) return false;
+  pins_are_set_ = pins_are_set_ || WalkCells({&heap_.pins}, budget, pin);
+  if (!pins_are_set_) return false;
   heap_.ForEachBlockOnStacks([](Accessor& block, Address /*where*/) {
     Pin(block.Current());
     Pin(block);

@@ -72,7 +72,8 @@ bool Destroyer::WalkPool(Budget& budget) {
   }
   while (cursor_ < pool_->end && !budget.IsSpent()) {
     if (cursor_ == added_) AddBatch(budget);
-    if (!is_ready_ && !(is_ready_ = pointers_.Finish(budget))) return false;
+    is_ready_ = is_ready_ || pointers_.Finish(budget);
+    if (!is_ready_) return false;
     Accessor& block = Accessor::At(cursor_);
     if (!NeedsDestroying(block) || block.Type().IsDependent() != takes_dependents_ ||
         DestroySome(block, budget)) {

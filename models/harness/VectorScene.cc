@@ -174,9 +174,21 @@ class Mirror {
   size_t made_ = 0;
 };
 
+// Storage that was made under an inner heap must not stay there once an outer Vector has it.
+void AssignUnderInnerHeap(World& world) {
+  Scene scene(world, {});
+  const Memory::RootPtr numbers = Memory::MakePtr<Memory::Vector<int>>();
+  {
+    const Memory::ScopedHeap inner({}, Memory::Tuning{});
+    *numbers = Memory::Vector<int>(3);
+  }
+  scene.RequireLive(2);
+}
+
 }  // namespace
 
 void PlayVector(World& world, size_t size, size_t scale) {
+  AssignUnderInnerHeap(world);
   Scene scene(world, {.scale = scale});
   size % 2 == 0 ? Mirror<Pointers>(scene, size).Play() : Mirror<Strings>(scene, size).Play();
 }

@@ -42,7 +42,7 @@ bool Arena::ReserveRange() {
       Unreserve(spare, chunks * kChunkSize / 2);
     }
     layout.chunk_count = chunks;
-    layout.base = Detail::RoundUp(range, kChunkSize);
+    layout.base = Detail::RoundUp(range + 1, kChunkSize);
     Address next = layout.base + chunks * kChunkSize;
     const auto carve = [&]<class T>(T*& table, std::size_t bytes_per_chunk) {
       table = reinterpret_cast<T*>(std::exchange(next, next + chunks * bytes_per_chunk));
@@ -66,9 +66,11 @@ bool Arena::ReserveRange() {
 void Arena::Describe(Detail::ThreadState& thread) {
   const std::lock_guard lock(arena_mutex);
   if (layout.base == 0 && !ReserveRange()) return;
-  thread.arena_base = layout.base;
-  thread.arena_size = layout.chunk_count * kChunkSize;
-  thread.cards = &CardOf(layout.base);
+  // A card early, where nothing is mapped. A stack scan would take the true start for a pointer to
+  // the first block, since a thread's stack can end in its thread-locals.
+  thread.arena_base = layout.base - Detail::kCardSize;
+  thread.arena_size = layout.chunk_count * kChunkSize + Detail::kCardSize;
+  thread.cards = &CardOf(layout.base) - 1;
 }
 
 bool Arena::Extend(std::size_t chunks) {

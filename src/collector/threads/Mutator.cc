@@ -108,7 +108,8 @@ void Mutator::Unblock() {
 }
 
 bool Mutator::BlockAll(Address lowest) {
-  if (innermost == nullptr || innermost->blocked_ || PutsOffSafePoints()) return false;
+  const Mutator* const self = innermost;
+  if (self == nullptr || self->blocked_ || PutsOffSafePoints()) return false;
   RequireSafePointsAllowed();
   // Before blocking, so that no request is lost: a later stop finds this thread blocked, or asks
   // again.
@@ -118,7 +119,7 @@ bool Mutator::BlockAll(Address lowest) {
     mutator->blocked_with_ = innermost;
     if (mutator->put_off_calls_.InterruptsACall()) break;
   }
-  return innermost->blocked_;
+  return self->blocked_;
 }
 
 void Mutator::UnblockAll() {

@@ -264,6 +264,25 @@ TEST_F(ThreadsTest, MisuseIsNamed) {
   EXPECT_DEATH(end_early(), "a ScopedHeap ended while another thread was joined");
 }
 
+// A worker's thread-locals are scanned with its stack, and say where the arena starts.
+TEST(ThreadsAndHeapsTest, AWorkerDoesNotHoldTheArenasFirstObject) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto count_garbage = [] {
+    const TestHeap heap;
+    (void)MakePtr<Leaf>();
+    std::atomic<bool> joined = false;
+    std::atomic<bool> done = false;
+    const Worker worker([&] {
+      for (joined = true; !done;) Safepoint();
+    });
+    while (!joined) std::this_thread::yield();
+    CollectExactly();
+    done = true;
+    return static_cast<int>(LiveObjects());
+  };
+  EXPECT_EXIT(std::_Exit(count_garbage()), testing::ExitedWithCode(0), "");
+}
+
 TEST(DefaultHeapTest, ItsFirstUserIsJoinedUntilItExits) {
   RootPtr<Leaf> made;
   std::thread([&] { made = MakePtr<Leaf>(8); }).join();

@@ -90,7 +90,7 @@ class Verifier {
         remembered += Remembered::Test(at) && !Tenure::Test(at) ? 1 : 0;
         old += Tenure::Test(at) ? 1 : 0;
         Expect(!block.IsStub() || Tenure::Test(at), "a stub is not old", at);
-      } else if (at == next_gap) {
+      } else if (next_gap != 0 && at == next_gap) {
         next_gap = block.NextGap() != 0 ? pool.begin + block.NextGap() : 0;
       }
       at += size;

@@ -56,7 +56,7 @@ Mutator& MemberAt(VectorHome clues) {
     home = Mutator::Find(
         [&](const Mutator& member) { return clues.storage == member.GetHeap().EmptyStorage(); });
   }
-  return home != nullptr ? *home : *Mutator::Innermost();
+  return home != nullptr ? *home : Self();
 }
 
 }  // namespace

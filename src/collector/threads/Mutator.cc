@@ -142,15 +142,17 @@ HeapView Mutator::View() const {
 }
 
 void Mutator::Publish() {
-  const bool has_heap = innermost != nullptr && !innermost->blocked_;
-  HeapView view = has_heap ? innermost->View() : HeapView{};
-  AddressRange stack = innermost != nullptr ? CertainStack() : AddressRange{};
-  for (const Mutator* member = innermost; member != nullptr; member = member->outer_) {
+  Mutator* const self = innermost;
+  const bool has_heap = self != nullptr && !self->blocked_;
+  HeapView view = has_heap ? self->View() : HeapView{};
+  if (has_heap) self->stressed_ = view.stressed;
+  AddressRange stack = self != nullptr ? CertainStack() : AddressRange{};
+  for (const Mutator* member = self; member != nullptr; member = member->outer_) {
     if (member->IsDestroying()) {
       stack.high =
           stack.Contains(member->destructor_frames_) ? member->destructor_frames_ : stack.low;
     }
-    if (!has_heap || member == innermost) continue;
+    if (!has_heap || member == self) continue;
     // The fast paths serve the outer heaps too, so they must fail whenever one of those needs it.
     const HeapView outer = member->View();
     view.access_mask =
@@ -158,17 +160,16 @@ void Mutator::Publish() {
     if (outer.card_bit == 0) view.card_bit = 0;
     view.has_stubs |= outer.has_stubs;
   }
-  if (has_heap) innermost->stressed_ = view.stressed;
   thread_state.access_mask = view.access_mask;
   thread_state.birth_bits = view.birth_bits;
   thread_state.stack_low = stack.low;
   thread_state.stack_size = stack.high - stack.low;
   thread_state.card_bit = view.card_bit;
   thread_state.no_stubs = !view.has_stubs;
-  thread_state.has_outer_heap = innermost != nullptr && innermost->outer_ != nullptr;
+  thread_state.has_outer_heap = self != nullptr && self->outer_ != nullptr;
   thread_state.watches_safe_points = view.stressed || thread_state.safe_points_forbidden != 0;
-  thread_state.largest_small_block = has_heap ? innermost->heap_.pools.LargestSmallBlock() : 0;
-  thread_state.empty_storage = innermost != nullptr ? innermost->heap_.EmptyStorage() : 0;
+  thread_state.largest_small_block = has_heap ? self->heap_.pools.LargestSmallBlock() : 0;
+  thread_state.empty_storage = self != nullptr ? self->heap_.EmptyStorage() : 0;
 #if MEMORY_CHECKED
   thread_state.stamp = view.stamp;
   std::ranges::copy(view.oldest_stamps, thread_state.oldest_stamps);

@@ -38,6 +38,7 @@ memory_test(
     name = "safe_stack_test",
     srcs = ["SafeStackTest.cc"],
     copts = ["-fsanitize=safe-stack"],
+    features = ["-sanitizers"],
     linkopts = ["-fsanitize=safe-stack"],
     tags = ["manual"],
     deps = ["//src/memory:testing"],

@@ -131,11 +131,13 @@ TEST_F(StampsTest, MembersThatYoungCyclesPassOverAreNeverNamed) {
 
 TEST_F(StampsTest, TheLocalsOfABlockedThreadAreNeverNamed) {
   const ObjectPtr local = MakePtr<Gem>();
-  Worker([&] {
-    EveryKindOfCycle();
-    ++local->value;
-    EveryKindOfCycle();
-  });
+  {
+    const Worker collector([&] {
+      EveryKindOfCycle();
+      ++local->value;
+      EveryKindOfCycle();
+    });
+  }
   EXPECT_EQ(local->value, 2);
 }
 

@@ -240,6 +240,7 @@ TEST_F(PointersTest, AMovedFromPointerIsNull) {
   ExpectMovedFromIsNull<WeakPtr<Healer>, WeakPtr<Paladin>>();
 
   ObjectPtr link = MakePtr<Link>(1, MakePtr<Link>(2));
+  // NOLINTNEXTLINE(performance-move-const-arg): that no move happens is the point.
   const WeakPtr<Link> weak = std::move(link);
   ASSERT_TRUE(link && weak == link);
   ObjectPtr<Link>& same = link;

@@ -11,7 +11,8 @@ clang-tidy-19 "$@" >"$log" 2>&1 || { report=$(<"$log"); echo "${report//"$PWD/"}
 
 def _compile_flags(ctx, context):
     toolchain = ctx.attr._toolchain[cc_common.CcToolchainInfo]
-    features = cc_common.configure_features(ctx = ctx, cc_toolchain = toolchain)
+    without = [name[1:] for name in ctx.rule.attr.features if name == "-sanitizers"]
+    features = cc_common.configure_features(ctx = ctx, cc_toolchain = toolchain, unsupported_features = without)
     copts = [ctx.expand_make_variables("copts", copt, {}) for copt in ctx.rule.attr.copts]
     return cc_common.get_memory_inefficient_command_line(
         feature_configuration = features,
